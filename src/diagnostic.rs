@@ -1,0 +1,249 @@
+//! Errors and warnings, with the place that caused them and what to do about it.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use crate::limits::Limit;
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A range of bytes in a [`Source`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Span {
+    pub start: usize,
+    pub end: usize,
+}
+
+impl Span {
+    pub fn to(self, last: Span) -> Span {
+        Span { end: last.end, ..self }
+    }
+}
+
+impl From<Range<usize>> for Span {
+    fn from(Range { start, end }: Range<usize>) -> Self {
+        Span { start, end }
+    }
+}
+
+/// A text, and the name that messages call it by.
+#[derive(Clone, Debug)]
+pub(crate) struct Source {
+    pub name: Arc<str>,
+    pub text: Arc<str>,
+}
+
+impl Source {
+    pub fn new(name: &str, text: &str) -> Self {
+        Source { name: name.into(), text: text.into() }
+    }
+
+    /// The words under `span`, on one line.
+    pub fn quote(&self, span: Span) -> String {
+        let text = self.text.get(span.start..span.end).unwrap_or_default();
+        let code = text.lines().map(|line| line.split_once('#').map_or(line, |(code, _)| code));
+        code.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
+    }
+}
+
+/// The few lines around a span. Only they are kept, since a graph file can be huge.
+#[derive(Clone, Debug, PartialEq)]
+struct Excerpt {
+    file: String,
+    line: usize,
+    text: String,
+    /// Where `text` starts in the file.
+    offset: usize,
+    /// The span within `text`.
+    marked: Range<usize>,
+}
+
+impl Excerpt {
+    /// How many bytes are kept of a long span, and of a long line on each side of it.
+    const REACH: usize = 400;
+
+    fn new(file: &str, text: &str, span: Span) -> Self {
+        let boundary = |at: usize| (0..=at.min(text.len())).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0);
+        let start = boundary(span.start);
+        let end = boundary(span.end.clamp(start, start + Self::REACH));
+        let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
+        let line_end = text[end..].find(['\r', '\n']).map_or(text.len(), |at| end + at);
+        let offset = line_start.max(boundary(start.saturating_sub(Self::REACH)));
+        Excerpt {
+            file: printable(file).into_owned(),
+            line: 1 + text[..start].matches('\n').count(),
+            text: text[offset..line_end.min(boundary(end + Self::REACH))].to_owned(),
+            offset,
+            marked: start - offset..end - offset,
+        }
+    }
+}
+
+/// One error or warning. Its `Display` shows the place in the file and the hint.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Diagnostic {
+    is_error: bool,
+    message: String,
+    excerpt: Option<Box<Excerpt>>,
+    hint: Option<String>,
+}
+
+impl Diagnostic {
+    pub(crate) fn error(message: impl Into<String>) -> Self {
+        Diagnostic { is_error: true, message: message.into(), excerpt: None, hint: None }
+    }
+
+    pub(crate) fn warning(message: impl Into<String>) -> Self {
+        Diagnostic { is_error: false, ..Self::error(message) }
+    }
+
+    pub(crate) fn at(self, source: &Source, span: Span) -> Self {
+        self.in_text(&source.name, &source.text, span)
+    }
+
+    pub(crate) fn in_text(mut self, file: &str, text: &str, span: impl Into<Span>) -> Self {
+        self.excerpt = Some(Box::new(Excerpt::new(file, text, span.into())));
+        self
+    }
+
+    pub(crate) fn with_hint(mut self, hint: impl Into<String>) -> Self {
+        self.hint = Some(hint.into());
+        self
+    }
+
+    /// Replaces the hint by "did you mean" if one of `known` is close to `word`.
+    pub(crate) fn suggesting<S: AsRef<str>>(self, word: &str, known: impl IntoIterator<Item = S>) -> Self {
+        let word = word.to_lowercase();
+        let length = word.chars().count();
+        let tolerance = (length / 3).max(1);
+        let closest = known
+            .into_iter()
+            .filter(|name| name.as_ref().chars().count().abs_diff(length) <= tolerance && length <= 100)
+            .map(|name| (strsim::osa_distance(&word, &name.as_ref().to_lowercase()), name))
+            .filter(|&(distance, _)| distance <= tolerance && distance < length)
+            .min_by_key(|&(distance, _)| distance);
+        match closest {
+            Some((_, name)) => self.with_hint(format!("did you mean `{}`?", name.as_ref())),
+            None => self,
+        }
+    }
+
+    /// Whether this is an error, not a warning.
+    pub fn is_error(&self) -> bool {
+        self.is_error
+    }
+
+    /// What is wrong.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// What to do about it.
+    pub fn hint(&self) -> Option<&str> {
+        self.hint.as_deref()
+    }
+
+    /// The line of the file that caused it, from 1.
+    pub fn line(&self) -> Option<usize> {
+        self.excerpt.as_ref().map(|excerpt| excerpt.line)
+    }
+
+    /// The bytes of the file that caused it.
+    pub fn span(&self) -> Option<Range<usize>> {
+        self.excerpt.as_ref().map(|it| it.offset + it.marked.start..it.offset + it.marked.end)
+    }
+}
+
+/// The alternate form, `{:#}`, is coloured for a terminal.
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let level = if self.is_error { Level::ERROR } else { Level::WARNING };
+        let snippet = self.excerpt.as_ref().map(|excerpt| {
+            Snippet::source(&excerpt.text)
+                .path(&excerpt.file)
+                .line_start(excerpt.line)
+                .annotation(AnnotationKind::Primary.span(excerpt.marked.clone()))
+        });
+        let report = Group::with_title(level.primary_title(printable(&self.message)))
+            .elements(snippet)
+            .elements(self.hint.as_deref().map(|hint| Level::HELP.message(printable(hint))));
+        let renderer = if f.alternate() { Renderer::styled() } else { Renderer::plain() };
+        f.write_str(&renderer.render(&[report]))
+    }
+}
+
+/// Why a question could not be answered: bad input, a fault in a running rule, or a limit.
+#[derive(Clone, PartialEq)]
+pub struct Error {
+    /// Never empty.
+    diagnostics: Vec<Diagnostic>,
+    is_limit: bool,
+}
+
+impl Error {
+    /// Gathers the errors of one pass over a file, if it found any.
+    pub(crate) fn gather(diagnostics: Vec<Diagnostic>) -> Option<Self> {
+        (!diagnostics.is_empty()).then_some(Error { diagnostics, is_limit: false })
+    }
+
+    /// A limit, in words that also say where it was reached.
+    pub(crate) fn limit(diagnostic: Diagnostic) -> Self {
+        Error { diagnostics: vec![diagnostic], is_limit: true }
+    }
+
+    /// Each thing that is wrong. There is at least one.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// Whether the input was valid but the work too large.
+    pub fn is_limit(&self) -> bool {
+        self.is_limit
+    }
+}
+
+impl From<Diagnostic> for Error {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Error { diagnostics: vec![diagnostic], is_limit: false }
+    }
+}
+
+impl From<Limit> for Error {
+    fn from(limit: Limit) -> Self {
+        Error::limit(Diagnostic::error(limit.to_string()).with_hint(limit.advice()))
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (i, diagnostic) in self.diagnostics.iter().enumerate() {
+            if i > 0 {
+                f.write_str("\n\n")?;
+            }
+            diagnostic.fmt(f)?;
+        }
+        Ok(())
+    }
+}
+
+/// As readable as `Display`, since this is what `main` and `unwrap` print.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{self}")
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Escapes the characters by which a user's text could steer a terminal or reorder a line.
+pub(crate) fn printable(text: &str) -> Cow<'_, str> {
+    let steers = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    if !text.contains(steers) {
+        return text.into();
+    }
+    text.chars().map(|c| if steers(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+}

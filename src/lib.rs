@@ -1,0 +1,13 @@
+//! Write a distributed algorithm as local rules that relabel a graph, then watch it, simulate it
+//! and solve it exactly.
+
+mod chance;
+mod diagnostic;
+mod graph;
+mod limits;
+mod program;
+mod value;
+
+pub use diagnostic::{Diagnostic, Error};
+pub use graph::Graph;
+pub use limits::Status;

@@ -1,0 +1,95 @@
+//! How large work may grow, and why an execution stopped.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// Vertices or edges of a graph, unless the user says otherwise.
+pub(crate) const DEFAULT_EDGES: usize = 100_000_000;
+/// Explored states, unless the user says otherwise.
+pub(crate) const DEFAULT_STATES: usize = 10_000_000;
+pub(crate) const TRANSITIONS_PER_STATE: usize = 10;
+pub(crate) const APPLICATIONS: usize = 100_000_000;
+pub(crate) const UNREAD: usize = 100_000_000;
+/// Numbers of one range that are gone through, and changes of one step.
+pub(crate) const REPETITIONS: usize = 100_000_000;
+pub(crate) const OUTCOMES: usize = 10_000_000;
+pub(crate) const CHANNEL_LENGTH: usize = 1000;
+pub(crate) const FRACTION_BITS: usize = 4096;
+pub(crate) const COMPONENT_STATES: usize = 5000;
+pub(crate) const UNFINISHED_TRIALS: u64 = 100;
+pub(crate) const START_DRAWS: usize = 10_000;
+pub(crate) const NESTING: usize = 200;
+pub(crate) const EXPRESSION_NODES: usize = 100_000;
+
+/// A limit that valid input can reach. Those that users can move carry their value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Limit {
+    GraphSize(usize),
+    Steps(u64),
+    States(usize),
+    Transitions(usize),
+    Applications,
+    Unread,
+    Repetitions,
+    Outcomes,
+    ChannelLength,
+    FractionBits,
+    ComponentStates,
+    UnfinishedTrials,
+}
+
+impl Limit {
+    pub fn advice(self) -> &'static str {
+        match self {
+            Limit::GraphSize(_) => "raise `--max-edges` if this machine has the memory",
+            Limit::Steps(_) => "raise `--max-steps`, or end the execution with `stop if` or `--until`",
+            Limit::States(_) | Limit::Transitions(_) => {
+                "use a smaller graph, raise `--max-states`, or use `estimate`; a variable that grows for ever makes endless states"
+            }
+            Limit::Applications => "narrow the pattern with labels or a guard, or use a smaller graph",
+            Limit::Unread => "add a rule that receives them, or send fewer",
+            Limit::Repetitions => "use a shorter range",
+            Limit::Outcomes => "use a smaller graph, fix the start with `--init`, or use `estimate`",
+            Limit::ChannelLength => "make the sender wait for an answer, or use `estimate`",
+            Limit::FractionBits => "round the value with `floor`, or use `estimate`",
+            Limit::ComponentStates => "use `--float`",
+            Limit::UnfinishedTrials => {
+                "the rules may never end: add `stop if`, or say how long to run with `--max-steps` or `--until`"
+            }
+        }
+    }
+}
+
+impl fmt::Display for Limit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (most, what) = match *self {
+            Limit::GraphSize(most) => (most as u64, "vertices or edges in a graph"),
+            Limit::Steps(most) => (most, "steps in one execution"),
+            Limit::States(most) => (most as u64, "states"),
+            Limit::Transitions(most) => (most as u64, "transitions"),
+            Limit::Applications => (APPLICATIONS as u64, "applications held at once"),
+            Limit::Unread => (UNREAD as u64, "unread messages"),
+            Limit::Repetitions => (REPETITIONS as u64, "numbers in one range or changes in one step"),
+            Limit::Outcomes => (OUTCOMES as u64, "outcomes of one step or start"),
+            Limit::ChannelLength => (CHANNEL_LENGTH as u64, "unread messages in one channel"),
+            Limit::FractionBits => (FRACTION_BITS as u64, "bits in a fraction"),
+            Limit::ComponentStates => (COMPONENT_STATES as u64, "states in one cyclic component solved in fractions"),
+            Limit::UnfinishedTrials => (UNFINISHED_TRIALS, "trials in a row that reach the default step limit"),
+        };
+        write!(f, "reached the limit of {most} {what}")
+    }
+}
+
+/// Why an execution is over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Status {
+    /// No application is enabled.
+    Final,
+    /// A `stop if` holds, or the time is up.
+    Stopped,
+    /// A limit cut it short.
+    Limit,
+}

@@ -1,0 +1,3 @@
+//! The `rewrite` command.
+
+fn main() {}

@@ -1,0 +1,9 @@
+//! A rule file whose names and types are checked. From here on there are indices, never strings.
+
+mod expression;
+mod model;
+mod pattern;
+
+pub(crate) use expression::{Aggregate, Domain, Expr, ExprKind, Fold, Query};
+pub(crate) use model::*;
+pub(crate) use pattern::{Label, LabelSet, Link, Node, Pattern, Slot};

@@ -1,0 +1,222 @@
+//! The declarations of a checked rule file.
+
+use std::ops::Range;
+
+use super::{Expr, Label, Pattern, Query, Slot};
+use crate::diagnostic::{Source, Span};
+use crate::value::{Operator, Type};
+
+/// The slot of a rule's centre, and of `self` in an initial value or a `start`.
+pub(crate) const CENTRE: Slot = 0;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Program {
+    pub source: Source,
+    /// The first comment, without its `#` signs.
+    pub description: String,
+    pub vertices: Schema,
+    pub edges: Schema,
+    pub messages: Vec<Message>,
+    pub starts: Vec<Start>,
+    /// `initially EXPR`
+    pub initially: Vec<Expr>,
+    pub rules: Vec<Rule>,
+    pub properties: Vec<Property>,
+    pub measures: Vec<Measure>,
+    /// `policy clocks`, still as a name: `analysis` knows which policies there are.
+    pub policy: Option<(String, Span)>,
+    /// `elect E`
+    pub elect: Option<Label>,
+    /// `assume tree`
+    pub assumptions: Vec<(Assumption, Span)>,
+    /// Enough slots for any one declaration, and at least one.
+    pub slots: usize,
+}
+
+/// What each vertex, or each edge, holds.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Schema {
+    /// Empty in a file that declares none; everything then holds label 0.
+    pub labels: Vec<String>,
+    /// In the order declared.
+    pub variables: Vec<Variable>,
+    /// The variables again, each after those that its initial value reads.
+    /// Edges start before vertices, whose initial values may read them.
+    pub start_order: Vec<usize>,
+}
+
+impl Schema {
+    /// How many values a label can take.
+    pub fn label_count(&self) -> usize {
+        self.labels.len().max(1)
+    }
+}
+
+/// `var weight = 1`, `input x: int`
+#[derive(Clone, Debug)]
+pub(crate) struct Variable {
+    pub name: String,
+    pub ty: Type,
+    pub is_input: bool,
+    pub initial: Initial,
+    /// Of the name.
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Initial {
+    /// An input without a default.
+    Required,
+    /// Reads no label.
+    Value(Expr),
+    /// `permutation()`
+    Permutation,
+}
+
+/// `message Token(id: int)`
+#[derive(Clone, Debug)]
+pub(crate) struct Message {
+    pub name: String,
+    pub fields: Vec<Type>,
+    pub span: Span,
+}
+
+/// `start A if self.index == 0`. The condition reads no label.
+#[derive(Clone, Debug)]
+pub(crate) struct Start {
+    pub label: Label,
+    pub condition: Option<Expr>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Assumption {
+    Tree,
+    Connected,
+    Cycle,
+    Ring,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Property {
+    pub kind: PropertyKind,
+    pub condition: Expr,
+    /// Of the whole declaration.
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum PropertyKind {
+    Always,
+    Stable,
+    Finally,
+    /// `stop if`
+    Stop,
+}
+
+/// `measure name = EXPR`, an `int` or a `real`.
+#[derive(Clone, Debug)]
+pub(crate) struct Measure {
+    pub name: String,
+    pub value: Expr,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Rule {
+    pub name: String,
+    /// Its one given vertex is the centre.
+    pub pattern: Pattern,
+    pub receive: Option<Receive>,
+    /// The slots that tell applications apart, from slot 0: the vertices and edges of the pattern
+    /// in the order written, then the sender if the pattern does not name it.
+    pub bindings: Vec<Binding>,
+    pub guard: Option<Expr>,
+    pub priority: i64,
+    pub timing: Timing,
+    pub actions: Vec<Action>,
+    pub name_span: Span,
+    /// Of the whole declaration.
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Binding {
+    /// `None` for `_`, `:C` and a sender without `from`.
+    pub name: Option<String>,
+    pub is_edge: bool,
+}
+
+/// `receives Token(x) from u`
+#[derive(Clone, Debug)]
+pub(crate) struct Receive {
+    pub message: usize,
+    pub fields: Range<Slot>,
+    pub sender: Slot,
+    /// False where `from` names a vertex of the pattern.
+    pub binds_sender: bool,
+}
+
+/// The expressions are reals.
+#[derive(Clone, Debug)]
+pub(crate) enum Timing {
+    /// Neither `rate` nor `after`, which means `rate 1`.
+    Default,
+    /// `rate EXPR`
+    Rate(Expr),
+    /// `after 0`, written so or through a `param`.
+    Immediate,
+    /// Any other `after EXPR`.
+    After(Expr),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Owner {
+    Vertex,
+    Edge,
+}
+
+/// `skip` is no action at all.
+#[derive(Clone, Debug)]
+pub(crate) enum Action {
+    /// `v:P`, `e:Tree`
+    Relabel { owner: Owner, slot: Slot, label: Label, span: Span },
+    /// `v.x = EXPR`; for `+=` and `-=`, with the operator. The value has the variable's type.
+    Assign { owner: Owner, slot: Slot, variable: usize, operator: Option<Operator>, value: Expr, span: Span },
+    /// `let c = EXPR`
+    Let { slot: Slot, value: Expr },
+    /// `if a { … } else if b { … } else { … }`
+    If { arms: Vec<(Expr, Vec<Action>)>, otherwise: Vec<Action> },
+    /// `for v -- u if … { … }`
+    For { query: Query, body: Vec<Action> },
+    /// `pick v -- u if … { … } else { … }`
+    Pick { query: Query, body: Vec<Action>, otherwise: Vec<Action>, span: Span },
+    /// `send Token(x) to u`; without a receiver, `broadcast Token(x)`. The fields are evaluated once.
+    Send { message: usize, fields: Vec<Expr>, receiver: Option<Expr>, span: Span },
+}
+
+impl Program {
+    pub fn schema(&self, owner: Owner) -> &Schema {
+        match owner {
+            Owner::Vertex => &self.vertices,
+            Owner::Edge => &self.edges,
+        }
+    }
+}
+
+impl Rule {
+    /// Every action of the rule, nested ones included, in the order written.
+    pub fn all_actions(&self) -> impl Iterator<Item = &Action> {
+        let mut stack: Vec<_> = self.actions.iter().rev().collect();
+        std::iter::from_fn(move || {
+            let next = stack.pop()?;
+            match next {
+                Action::If { arms, otherwise } => {
+                    stack.extend(arms.iter().flat_map(|(_, body)| body).chain(otherwise).rev());
+                }
+                Action::For { body, .. } => stack.extend(body.iter().rev()),
+                Action::Pick { body, otherwise, .. } => stack.extend(body.iter().chain(otherwise).rev()),
+                _ => {}
+            }
+            Some(next)
+        })
+    }
+}

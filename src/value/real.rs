@@ -1,0 +1,166 @@
+//! The two kinds of `real`: floats for simulation, fractions for exact answers.
+
+use std::fmt::{Debug, Display};
+use std::ops::{Add, Div, Mul, Neg, Sub};
+
+use dashu_base::BitTest;
+
+use super::Fault;
+use crate::limits::{self, Limit};
+
+pub(crate) type Fraction = dashu_ratio::RBig;
+
+pub(crate) trait Real:
+    Clone
+    + Debug
+    + Display
+    + PartialOrd
+    + Send
+    + Sync
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Div<Output = Self>
+    + Neg<Output = Self>
+    + 'static
+{
+    fn from_int(int: i64) -> Self;
+    fn from_fraction(fraction: &Fraction) -> Self;
+    fn approximate(&self) -> f64;
+    /// Refuses a result that this kind of number should not hold.
+    fn checked(self) -> Result<Self, Fault>;
+    fn round_down(&self) -> Result<i64, Fault>;
+    fn power(&self, exponent: &Self) -> Result<Self, Fault>;
+    /// Applies a function whose values are not fractions.
+    fn irrational(&self, function: fn(f64) -> f64) -> Result<Self, Fault>;
+
+    fn is_nought(&self) -> bool {
+        *self == Self::from_int(0)
+    }
+
+    fn is_below_nought(&self) -> bool {
+        *self < Self::from_int(0)
+    }
+}
+
+impl Real for f64 {
+    fn from_int(int: i64) -> Self {
+        int as f64
+    }
+
+    fn from_fraction(fraction: &Fraction) -> Self {
+        fraction.approximate()
+    }
+
+    fn approximate(&self) -> f64 {
+        *self
+    }
+
+    fn checked(self) -> Result<Self, Fault> {
+        match self {
+            finite if finite.is_finite() => Ok(finite),
+            undefined if undefined.is_nan() => Err(Fault::Undefined),
+            _ => Err(Fault::Overflow),
+        }
+    }
+
+    fn round_down(&self) -> Result<i64, Fault> {
+        let ints = i64::MIN as f64..-(i64::MIN as f64);
+        if ints.contains(self) { Ok(self.floor() as i64) } else { Err(Fault::Overflow) }
+    }
+
+    fn power(&self, exponent: &Self) -> Result<Self, Fault> {
+        self.powf(*exponent).checked()
+    }
+
+    fn irrational(&self, function: fn(f64) -> f64) -> Result<Self, Fault> {
+        function(*self).checked()
+    }
+}
+
+/// Values inside an expression may outgrow those that a state can hold, but not without end.
+const WORKING_BITS: usize = 16 * limits::FRACTION_BITS;
+
+fn bits(fraction: &Fraction) -> usize {
+    fraction.numerator().bit_len().max(fraction.denominator().bit_len())
+}
+
+impl Real for Fraction {
+    fn from_int(int: i64) -> Self {
+        int.into()
+    }
+
+    fn from_fraction(fraction: &Fraction) -> Self {
+        fraction.clone()
+    }
+
+    fn approximate(&self) -> f64 {
+        self.to_f64().value()
+    }
+
+    fn checked(self) -> Result<Self, Fault> {
+        if bits(&self) <= WORKING_BITS { Ok(self) } else { Err(Limit::FractionBits.into()) }
+    }
+
+    fn round_down(&self) -> Result<i64, Fault> {
+        self.floor().try_into().map_err(|_| Fault::Overflow)
+    }
+
+    fn power(&self, exponent: &Self) -> Result<Self, Fault> {
+        if !exponent.is_int() {
+            return Err(Fault::NeedsSimulation);
+        }
+        let exponent = exponent.round_down()?;
+        // The powers of 0, 1 and -1 repeat, however large the exponent.
+        let exponent = if bits(self) <= 1 && exponent > 2 { 2 - exponent % 2 } else { exponent };
+        if exponent.unsigned_abs().saturating_mul(bits(self) as u64) > 2 * WORKING_BITS as u64 {
+            return Err(Limit::FractionBits.into());
+        }
+        self.pow(exponent as isize).checked()
+    }
+
+    fn irrational(&self, _: fn(f64) -> f64) -> Result<Self, Fault> {
+        Err(Fault::NeedsSimulation)
+    }
+}
+
+/// Reads `3`, `-0.25`, `1e-6` or `1/3`, exactly.
+pub(crate) fn parse_fraction(text: &str) -> Option<Fraction> {
+    // Well past the range of a float; `1e999999999` would take minutes to write out.
+    const LARGEST_EXPONENT: u32 = 1000;
+    let decimal = |text: &str| {
+        let text = text.trim();
+        let exponent = text.split_once(['e', 'E']).map_or(Ok(0), |(_, digits)| digits.parse::<i32>()).ok()?;
+        let is_sound = text.len() <= limits::FRACTION_BITS && text.parse::<f64>().is_ok();
+        (is_sound && exponent.unsigned_abs() <= LARGEST_EXPONENT).then(|| Fraction::from_str_decimal(text).ok())?
+    };
+    match text.split_once('/') {
+        Some((top, bottom)) => Some(decimal(top)? / decimal(bottom).filter(|it| !it.is_zero())?),
+        None => decimal(text),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_read_exactly() {
+        for (text, fraction) in
+            [("0.1", "1/10"), ("-.5", "-1/2"), ("+3.", "3"), ("1E-3", "1/1000"), ("2.5e+1", "25"), ("1 / 3", "1/3")]
+        {
+            assert_eq!(parse_fraction(text).map(|it| it.to_string()).as_deref(), Some(fraction), "{text}");
+        }
+        for text in ["", "abc", "1/0", "1,5", "inf", "NaN", "1e999999999", "0x10", "1_0", "0.(3)"] {
+            assert_eq!(parse_fraction(text), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_huge_power_is_refused_unless_it_repeats() {
+        let power = |base: i64, exponent: i64| Fraction::from(base).power(&exponent.into());
+        assert_eq!(power(2, -2), Ok(Fraction::from(1) / Fraction::from(4)));
+        assert_eq!(power(-1, i64::MAX), Ok((-1).into()));
+        assert_eq!(power(3, 1 << 40), Err(Limit::FractionBits.into()));
+    }
+}
