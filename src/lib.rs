@@ -9,5 +9,5 @@ mod program;
 mod value;
 
 pub use diagnostic::{Diagnostic, Error};
-pub use graph::Graph;
+pub use graph::{Format, Graph, Graphs, Loader};
 pub use limits::Status;
