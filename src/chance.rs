@@ -51,7 +51,11 @@ impl Law {
         !matches!(self, Law::Bernoulli | Law::RandInt)
     }
 
-    pub fn draw<C: Chance>(self, arguments: &[Value<C::Real>], chance: &mut C) -> Result<Value<C::Real>, Fault> {
+    pub fn draw<C: Chance + ?Sized>(
+        self,
+        arguments: &[Value<C::Real>],
+        chance: &mut C,
+    ) -> Result<Value<C::Real>, Fault> {
         let (zero, one) = (&C::Real::from_int(0), &C::Real::from_int(1));
         let real = match (self, arguments) {
             (Law::Bernoulli, [Value::Real(p)]) if zero <= p && p <= one => return Ok(Value::Bool(chance.bernoulli(p))),
@@ -74,7 +78,7 @@ impl Law {
 }
 
 /// One of `low..=high`, each equally likely.
-pub(crate) fn between(low: i64, high: i64, chance: &mut impl Chance) -> Result<i64, Fault> {
+pub(crate) fn between(low: i64, high: i64, chance: &mut (impl Chance + ?Sized)) -> Result<i64, Fault> {
     let count = high.abs_diff(low).checked_add(1).ok_or(Fault::Overflow)?;
     Ok(low.wrapping_add_unsigned(chance.below(count)))
 }

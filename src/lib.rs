@@ -5,7 +5,9 @@ mod chance;
 mod diagnostic;
 mod graph;
 mod limits;
+mod policy;
 mod program;
+mod semantics;
 mod value;
 
 pub use diagnostic::{Diagnostic, Error};

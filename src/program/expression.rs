@@ -115,6 +115,16 @@ impl Query {
         bounds.into_iter().chain(&self.guard).collect()
     }
 
+    /// The slots that each match or number fills.
+    pub fn bound_slots(&self) -> Vec<Slot> {
+        match &self.domain {
+            Domain::Pattern(pattern) => {
+                pattern.vertices().chain(pattern.edges()).filter(|node| node.binds).map(|node| node.slot).collect()
+            }
+            Domain::Range { slot, .. } => vec![*slot],
+        }
+    }
+
     pub fn pattern(&self) -> Option<&Pattern> {
         match &self.domain {
             Domain::Pattern(pattern) => Some(pattern),
@@ -175,6 +185,16 @@ impl Expr {
 
     pub fn is_random(&self) -> bool {
         self.descendants().any(|expr| matches!(expr.kind, ExprKind::Draw(..)))
+    }
+
+    /// Whether this very node is an aggregate over the whole graph.
+    pub fn is_whole_graph(&self) -> bool {
+        self.query().and_then(Query::pattern).is_some_and(|pattern| pattern.root.is_some())
+    }
+
+    /// Whether the state alone decides its value.
+    pub fn is_closed(&self) -> bool {
+        self.free_slots().is_empty() && !self.is_random()
     }
 
     /// The slots that this expression reads and does not bind itself, in order.

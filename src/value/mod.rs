@@ -101,7 +101,9 @@ impl<R: Real> Value<R> {
             _ => unreachable!("the checker expected a vertex"),
         }
     }
+}
 
+impl<R> Value<R> {
     /// The same value in another kind of real.
     pub fn map<S>(&self, convert: impl FnOnce(&R) -> S) -> Value<S> {
         match self {

@@ -25,7 +25,8 @@ pub(crate) trait Real:
     + 'static
 {
     fn from_int(int: i64) -> Self;
-    fn from_fraction(fraction: &Fraction) -> Self;
+    /// From a fraction and its nearest float.
+    fn from_literal(fraction: &Fraction, float: f64) -> Self;
     fn approximate(&self) -> f64;
     /// Refuses a result that this kind of number should not hold.
     fn checked(self) -> Result<Self, Fault>;
@@ -33,6 +34,10 @@ pub(crate) trait Real:
     fn power(&self, exponent: &Self) -> Result<Self, Fault>;
     /// Applies a function whose values are not fractions.
     fn irrational(&self, function: fn(f64) -> f64) -> Result<Self, Fault>;
+
+    fn from_fraction(fraction: &Fraction) -> Self {
+        Self::from_literal(fraction, fraction.approximate())
+    }
 
     fn is_nought(&self) -> bool {
         *self == Self::from_int(0)
@@ -48,8 +53,8 @@ impl Real for f64 {
         int as f64
     }
 
-    fn from_fraction(fraction: &Fraction) -> Self {
-        fraction.approximate()
+    fn from_literal(_: &Fraction, float: f64) -> Self {
+        float
     }
 
     fn approximate(&self) -> f64 {
@@ -90,7 +95,7 @@ impl Real for Fraction {
         int.into()
     }
 
-    fn from_fraction(fraction: &Fraction) -> Self {
+    fn from_literal(fraction: &Fraction, _: f64) -> Self {
         fraction.clone()
     }
 

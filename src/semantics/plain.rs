@@ -1,0 +1,260 @@
+//! The plain world: after each step, it matches every rule everywhere again.
+
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+
+use super::evaluate::Evaluator;
+use super::{Agenda, Application, Change, Instance, Origin, RunError, State, Step, View, World, act};
+use crate::chance::Chance;
+use crate::limits::{self, Limit};
+use crate::program::{Expr, Label, Timing};
+use crate::value::{Fault, Operator, Real, Value, Vertex};
+
+/// When an enabled application fires, under [`View::Clocks`].
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Clock<R> {
+    Immediate,
+    Rate(R),
+    /// Its lifetime ends at this time.
+    Alarm(R),
+}
+
+/// A state with its enabled applications. It answers under every [`View`], but reads `rate` and
+/// `after` only under [`View::Clocks`].
+pub(crate) struct Plain<'a, C: Chance> {
+    instance: Instance<'a>,
+    view: View,
+    state: State<C::Real>,
+    now: C::Real,
+    /// In the order of their centres.
+    enabled: Vec<(Application, Clock<C::Real>)>,
+    centres: Vec<Vertex>,
+}
+
+impl<'a, C: Chance> Plain<'a, C> {
+    /// The clock starts at 0. `chance` draws the first lifetimes, if there are any.
+    pub fn new(instance: Instance<'a>, view: View, state: State<C::Real>, chance: &mut C) -> Result<Self, RunError> {
+        let now = C::Real::from_int(0);
+        let mut world = Plain { instance, view, state, now, enabled: Vec::new(), centres: Vec::new() };
+        world.rematch(&[], chance)?;
+        Ok(world)
+    }
+
+    pub fn current(&self) -> &State<C::Real> {
+        &self.state
+    }
+
+    pub fn enabled(&self) -> &[(Application, Clock<C::Real>)] {
+        &self.enabled
+    }
+
+    /// The state that these applications would lead to, and how many messages they would send.
+    pub fn successor(
+        &self,
+        applications: &[Application],
+        chance: &mut C,
+        changes: Option<&mut Vec<Change<C::Real>>>,
+    ) -> Result<(State<C::Real>, u64), RunError> {
+        act::fire(self.instance, &self.state, applications, chance, changes)
+    }
+
+    fn rematch(&mut self, fired: &[Application], chance: &mut C) -> Result<(), RunError> {
+        let rules = &self.instance.program.rules;
+        let has_lifetime = |application: &Application| matches!(rules[application.rule].timing, Timing::After(_));
+        let mut running: BTreeMap<_, _> =
+            self.enabled.drain(..).filter(|(it, _)| has_lifetime(it) && !fired.contains(it)).collect();
+
+        let mut evaluator = Evaluator::new(self.instance, &self.state, Some(chance));
+        let mut ready = Vec::new();
+        for centre in self.instance.topology().vertices() {
+            for rule in 0..rules.len() {
+                list_ready(self.instance, self.view, rule, centre, &mut evaluator, &mut ready)?;
+            }
+        }
+        drop_blocked(self.instance, &mut ready);
+
+        for (application, clock) in &mut ready {
+            let rule = &rules[application.rule];
+            let (Timing::After(lifetime), View::Clocks) = (&rule.timing, self.view) else { continue };
+            *clock = match running.remove(application) {
+                Some(still_running) => still_running,
+                None => {
+                    evaluator.enter(rule, application);
+                    wind(lifetime, &self.now, &mut evaluator)
+                        .map_err(|fault| Origin::Timing(application.rule, application.centre()).blame(fault))?
+                }
+            };
+        }
+        self.centres = ready.iter().map(|(application, _)| application.centre()).collect();
+        self.centres.dedup();
+        self.enabled = ready;
+        Ok(())
+    }
+
+    fn at(&self, centre: Vertex) -> &[(Application, Clock<C::Real>)] {
+        let first_from = |v: Vertex| self.enabled.partition_point(|(application, _)| application.centre() < v);
+        &self.enabled[first_from(centre)..first_from(centre + 1)]
+    }
+
+    fn any_with(&self, wanted: &Clock<C::Real>, chance: &mut C) -> Option<Application> {
+        let mut tied = self.enabled.iter().filter(|(_, clock)| clock == wanted).map(|(application, _)| application);
+        match tied.clone().count() {
+            0 => None,
+            count => tied.nth(chance.schedule(count)).cloned(),
+        }
+    }
+}
+
+/// Appends the ready applications of one rule at one centre. Lifetimes are drawn later.
+pub(super) fn list_ready<R: Real>(
+    instance: Instance,
+    view: View,
+    index: usize,
+    centre: Vertex,
+    evaluator: &mut Evaluator<R>,
+    ready: &mut Vec<(Application, Clock<R>)>,
+) -> Result<(), RunError> {
+    let rule = &instance.program.rules[index];
+    let mut consider = |evaluator: &mut Evaluator<R>| {
+        if !evaluator.passes(rule.guard.as_ref()).map_err(|fault| Origin::Guard(index, centre).blame(fault))? {
+            return Ok(());
+        }
+        let clock = match (&rule.timing, view) {
+            (Timing::Rate(rate), View::Clocks) => match evaluator.evaluate(rate).map(Value::real) {
+                Ok(rate) if rate.is_nought() => return Ok(()),
+                Ok(rate) if !rate.is_below_nought() => Clock::Rate(rate),
+                bad => return Err(Origin::Timing(index, centre).blame(bad.err().unwrap_or(Fault::NegativeRate))),
+            },
+            (Timing::Immediate, View::Clocks) => Clock::Immediate,
+            _ => Clock::Rate(R::from_int(1)),
+        };
+        if ready.len() == limits::APPLICATIONS {
+            return Err(Origin::Guard(index, centre).blame(Limit::Applications));
+        }
+        ready.push((evaluator.application(index, rule), clock));
+        Ok(())
+    };
+    let flow = evaluator.each_application(rule, centre, |evaluator| match consider(evaluator) {
+        Ok(()) => ControlFlow::Continue(()),
+        Err(error) => ControlFlow::Break(error),
+    });
+    flow.break_value().map_or(Ok(()), Err)
+}
+
+/// Drops those that share a vertex with one of higher priority, even with one that is dropped too.
+fn drop_blocked<R>(instance: Instance, ready: &mut Vec<(Application, Clock<R>)>) {
+    let program = instance.program;
+    if program.rules.iter().all(|rule| rule.priority == program.rules[0].priority) {
+        return;
+    }
+    let mut highest = vec![i64::MIN; instance.topology().order()];
+    for (application, _) in ready.iter() {
+        for v in application.vertices(program) {
+            highest[v as usize] = highest[v as usize].max(program.rules[application.rule].priority);
+        }
+    }
+    ready.retain(|(it, _)| it.vertices(program).all(|v| highest[v as usize] == program.rules[it.rule].priority));
+}
+
+fn wind<R: Real>(lifetime: &Expr, now: &R, evaluator: &mut Evaluator<R>) -> Result<Clock<R>, Fault> {
+    match evaluator.evaluate(lifetime)?.real() {
+        lifetime if lifetime.is_below_nought() => Err(Fault::NegativeLifetime),
+        lifetime if lifetime.is_nought() => Ok(Clock::Immediate),
+        lifetime => Operator::Add.on_reals(now.clone(), lifetime).map(Clock::Alarm),
+    }
+}
+
+impl<C: Chance> Agenda for Plain<'_, C> {
+    type Chance = C;
+
+    fn instance(&self) -> Instance<'_> {
+        self.instance
+    }
+
+    fn is_idle(&self) -> bool {
+        self.enabled.is_empty()
+    }
+
+    fn any_application(&mut self, chance: &mut C) -> Application {
+        self.enabled[chance.schedule(self.enabled.len())].0.clone()
+    }
+
+    fn centre_count(&self) -> usize {
+        self.centres.len()
+    }
+
+    fn centre(&self, position: usize) -> Vertex {
+        self.centres[position]
+    }
+
+    fn any_application_at(&mut self, centre: Vertex, chance: &mut C) -> Application {
+        let own = self.at(centre);
+        own[chance.schedule(own.len())].0.clone()
+    }
+
+    fn applications_at(&mut self, centre: Vertex, all: &mut Vec<Application>) {
+        all.extend(self.at(centre).iter().map(|(application, _)| application.clone()));
+    }
+
+    fn now(&self) -> C::Real {
+        self.now.clone()
+    }
+
+    fn any_immediate(&mut self, chance: &mut C) -> Option<Application> {
+        self.any_with(&Clock::Immediate, chance)
+    }
+
+    fn first_alarm(&mut self, chance: &mut C) -> Option<(Application, C::Real)> {
+        let alarms = self.enabled.iter().filter_map(|(_, clock)| match clock {
+            Clock::Alarm(time) => Some(time),
+            _ => None,
+        });
+        let first = alarms.reduce(|first, time| if time < first { time } else { first })?;
+        Some((self.any_with(&Clock::Alarm(first.clone()), chance)?, first.clone()))
+    }
+
+    fn race(&mut self, chance: &mut C) -> Option<(Application, C::Real)> {
+        let (runners, rates): (Vec<_>, Vec<_>) = (self.enabled.iter())
+            .filter_map(|(application, clock)| match clock {
+                Clock::Rate(rate) => Some((application, rate.clone())),
+                _ => None,
+            })
+            .unzip();
+        let (winner, wait) = (!rates.is_empty()).then(|| chance.race(&rates))?;
+        Some((runners[winner].clone(), wait))
+    }
+}
+
+impl<C: Chance> World for Plain<'_, C> {
+    fn fire(
+        &mut self,
+        step: &Step<C::Real>,
+        chance: &mut C,
+        changes: Option<&mut Vec<Change<C::Real>>>,
+    ) -> Result<u64, RunError> {
+        let (state, sent) = self.successor(&step.applications, chance, changes)?;
+        (self.state, self.now) = (state, step.time.clone());
+        self.rematch(&step.applications, chance)?;
+        Ok(sent)
+    }
+
+    fn holds(&mut self, property: usize) -> Result<bool, RunError> {
+        let condition = &self.instance.program.properties[property].condition;
+        let holds = Evaluator::new(self.instance, &self.state, None).holds(condition);
+        holds.map_err(|fault| Origin::Property(property).blame(fault))
+    }
+
+    fn measure(&mut self, measure: usize) -> Result<Value<C::Real>, RunError> {
+        let value = &self.instance.program.measures[measure].value;
+        let value = Evaluator::new(self.instance, &self.state, None).evaluate(value);
+        value.map_err(|fault| Origin::Measure(measure).blame(fault))
+    }
+
+    fn label(&self, v: Vertex) -> Label {
+        self.state.vertices.label(v)
+    }
+
+    fn state(&self) -> State<C::Real> {
+        self.state.clone()
+    }
+}
