@@ -115,6 +115,12 @@ impl Diagnostic {
         self
     }
 
+    /// Starts the message with where it happened, such as "in rule `R1`".
+    pub(crate) fn within(mut self, whereabouts: &str) -> Self {
+        self.message = format!("{whereabouts}: {}", self.message);
+        self
+    }
+
     /// Replaces the hint by "did you mean" if one of `known` is close to `word`.
     pub(crate) fn suggesting<S: AsRef<str>>(self, word: &str, known: impl IntoIterator<Item = S>) -> Self {
         let word = word.to_lowercase();

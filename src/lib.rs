@@ -8,6 +8,7 @@ mod limits;
 mod policy;
 mod program;
 mod semantics;
+mod syntax;
 mod value;
 
 pub use diagnostic::{Diagnostic, Error};

@@ -21,6 +21,8 @@ pub(crate) const UNFINISHED_TRIALS: u64 = 100;
 pub(crate) const START_DRAWS: usize = 10_000;
 pub(crate) const NESTING: usize = 200;
 pub(crate) const EXPRESSION_NODES: usize = 100_000;
+/// Words and signs of a rule file, and nodes of all its expressions together.
+pub(crate) const FILE_NODES: usize = 1_000_000;
 
 /// A limit that valid input can reach. Those that users can move carry their value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -107,7 +107,7 @@ pub(crate) enum Domain {
 }
 
 impl Query {
-    fn expressions(&self) -> Vec<&Expr> {
+    pub fn expressions(&self) -> Vec<&Expr> {
         let bounds = match &self.domain {
             Domain::Pattern(_) => vec![],
             Domain::Range { low, high, .. } => vec![low, high],

@@ -1,6 +1,9 @@
 //! A rule file whose names and types are checked. From here on there are indices, never strings.
 
+mod check;
+mod demands;
 mod expression;
+mod lint;
 mod model;
 mod pattern;
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Expr, Label, Pattern, Query, Slot};
-use crate::diagnostic::{Source, Span};
+use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::value::{Operator, Type};
 
 /// The slot of a rule's centre, and of `self` in an initial value or a `start`.
@@ -14,6 +14,7 @@ pub(crate) struct Program {
     pub source: Source,
     /// The first comment, without its `#` signs.
     pub description: String,
+    pub params: Vec<Param>,
     pub vertices: Schema,
     pub edges: Schema,
     pub messages: Vec<Message>,
@@ -31,6 +32,19 @@ pub(crate) struct Program {
     pub assumptions: Vec<(Assumption, Span)>,
     /// Enough slots for any one declaration, and at least one.
     pub slots: usize,
+    /// The first `->` or `<-`, which needs a directed graph.
+    pub first_arrow: Option<Span>,
+    /// The warnings that hold under every policy. See [`Program::warnings`].
+    pub lints: Vec<Diagnostic>,
+}
+
+/// `param k = 2`, for reports. Expressions hold its value in place.
+#[derive(Clone, Debug)]
+pub(crate) struct Param {
+    pub name: String,
+    pub ty: Type,
+    /// As it was set, or else as the file has it: `3`, `true`, `1/3`, `2 * n`.
+    pub value: String,
 }
 
 /// What each vertex, or each edge, holds.

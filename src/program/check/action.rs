@@ -1,0 +1,195 @@
+//! Rules and their actions.
+
+use super::expression::{described, is_number, operator};
+use super::{Bound, Checker, Place, counted};
+use crate::diagnostic::Span;
+use crate::program::{Action, Binding, CENTRE, Expr, ExprKind, Owner, Receive, Rule, Timing};
+use crate::syntax::tree::{self, Name, Sign};
+use crate::value::{Type, Value};
+
+impl<'a> Checker<'a> {
+    pub(super) fn rule(&mut self, written: &'a tree::Rule<'a>) -> Option<Rule> {
+        (self.frame.rule, self.frame.place) = (Some(written.name.text), Place::Guard);
+        let mut sketch = self.sketch(&written.pattern)?.centred();
+        let (mut bindings, levels) = (std::mem::take(&mut sketch.bindings), sketch.levels());
+        let pattern = self.plan(sketch);
+        let receive = self.optional(written.receive.as_ref(), |checker, it| checker.receive(it, &mut bindings));
+        self.nested(levels, written.pattern.span, |checker| {
+            let guard = checker.optional(written.guard.as_ref(), |it, guard| it.typed(guard, Type::Bool, "a guard"));
+            let priority = checker.optional(written.priority, |checker, digits| {
+                let hint = "a priority is an `int`, which has 64 bits";
+                digits.text.parse().ok().or_else(|| checker.fail(digits.span, "this priority is out of range", hint))
+            });
+            let timing = checker.optional(written.timing.as_ref(), Self::timing);
+            checker.frame.place = Place::Effect;
+            let actions = checker.actions(&written.actions);
+            Some(Rule {
+                name: written.name.text.into(),
+                pattern: pattern?,
+                receive: receive?,
+                bindings,
+                guard: guard?,
+                priority: priority?.unwrap_or(0),
+                timing: timing?.unwrap_or(Timing::Default),
+                actions: actions?,
+                name_span: written.name.span,
+                span: written.span,
+            })
+        })
+    }
+
+    fn receive(&mut self, written: &'a tree::Receive<'a>, bindings: &mut Vec<Binding>) -> Option<Receive> {
+        let named = written.sender.and_then(|name| Some((name, self.frame.scope.get(name.text)?.clone())));
+        let binds_sender = named.is_none();
+        let sender = match named {
+            Some((_, Bound::Element(Owner::Vertex, slot))) if slot != CENTRE => Some(slot),
+            Some((_, Bound::Unknown)) => None,
+            Some((name, _)) => {
+                let message = format!("a message cannot come from `{}`", name.text);
+                self.fail(name.span, message, "it comes from a neighbour of the centre; give that a name of its own")
+            }
+            None => {
+                let slot = self.frame.new_slot();
+                bindings.push(Binding { name: written.sender.map(|name| name.text.into()), is_edge: false });
+                let allowed = self.optional(written.sender, |checker, name| {
+                    checker.frame.scope.bind(name.text, Bound::Element(Owner::Vertex, slot));
+                    checker.refuse_label_as_name(Owner::Vertex, name)
+                });
+                allowed.map(|_| slot)
+            }
+        };
+        let message = self.letter(written.message, written.fields.len(), "name each, or write `_` to ignore it");
+        let first = self.frame.slots;
+        let fields = self.each(written.fields.iter().enumerate(), |checker, (position, name)| {
+            let slot = checker.frame.new_slot();
+            let Some(name) = name else { return Some(()) };
+            if checker.frame.scope.get(name.text).is_some() {
+                let hint = "give the field a new name, and compare it in the guard";
+                return checker.fail(name.span, format!("`{}` is already a name in this rule", name.text), hint);
+            }
+            let ty = message.map(|message| checker.names.messages[message].fields[position]);
+            checker.frame.scope.bind(name.text, ty.map_or(Bound::Unknown, |ty| Bound::local(slot, ty)));
+            Some(())
+        });
+        Some(Receive { message: message?, fields: first..first + fields?.len(), sender: sender?, binds_sender })
+    }
+
+    /// The message of this name, if it has so many fields.
+    fn letter(&mut self, name: Name, fields: usize, hint: &str) -> Option<usize> {
+        let message = self.message(name)?;
+        let declared = self.names.messages[message].fields.len();
+        if declared != fields {
+            let hint = if fields < declared { hint } else { "add the field to its `message` declaration" };
+            return self.fail(
+                name.span,
+                format!("`{}` has {}, not {fields}", name.text, counted(declared, "field")),
+                hint,
+            );
+        }
+        Some(message)
+    }
+
+    fn timing(&mut self, written: &'a tree::Timing<'a>) -> Option<Timing> {
+        self.frame.nodes = 0;
+        match written {
+            tree::Timing::Rate(rate) => {
+                self.frame.place = Place::Rate;
+                self.typed(rate, Type::Real, "a rate").map(Timing::Rate)
+            }
+            tree::Timing::After(delay) => {
+                self.frame.place = Place::Effect;
+                let delay = self.typed(delay, Type::Real, "a lifetime")?;
+                let is_zero =
+                    matches!(&delay.kind, ExprKind::Literal(Value::Real((fraction, _))) if fraction.is_zero());
+                Some(if is_zero { Timing::Immediate } else { Timing::After(delay) })
+            }
+        }
+    }
+
+    fn actions(&mut self, written: &'a [tree::Action<'a>]) -> Option<Vec<Action>> {
+        self.in_scope(|checker| checker.each(written, Self::action))
+    }
+
+    fn block(&mut self, written: &'a [tree::Action<'a>], span: Span) -> Option<Vec<Action>> {
+        self.nested(1, span, |checker| checker.actions(written))
+    }
+
+    fn action(&mut self, written: &'a tree::Action<'a>) -> Option<Action> {
+        self.frame.nodes = 0;
+        match written {
+            tree::Action::Relabel { subject, label } => {
+                let (owner, slot) = self.element(*subject)?;
+                Some(Action::Relabel {
+                    owner,
+                    slot,
+                    label: self.label(owner, *label)?,
+                    span: subject.span.to(label.span),
+                })
+            }
+            tree::Action::Assign { subject, variable, sign, value } => self.assign(*subject, *variable, *sign, value),
+            tree::Action::Let(name, value) => {
+                let (value, slot) = (self.expression(value), self.frame.new_slot());
+                self.frame.scope.bind(name.text, value.as_ref().map_or(Bound::Unknown, |it| Bound::local(slot, it.ty)));
+                Some(Action::Let { slot, value: value? })
+            }
+            tree::Action::If { arms, otherwise } => {
+                let span = arms.first()?.0.span;
+                let arms = self.each(arms, |checker, (test, body)| {
+                    checker.frame.nodes = 0;
+                    checker.condition(test).zip(checker.block(body, test.span))
+                });
+                let (arms, otherwise) = arms.zip(self.block(otherwise, span))?;
+                Some(Action::If { arms, otherwise })
+            }
+            tree::Action::For { query, body, span } => {
+                let (query, body) = self.query(query, *span, |checker| checker.block(body, *span))?;
+                Some(Action::For { query, body })
+            }
+            &tree::Action::Pick { ref query, ref body, ref otherwise, span } => {
+                let picked = self.query(query, span, |checker| checker.block(body, span));
+                let ((query, body), otherwise) = picked.zip(self.block(otherwise, span))?;
+                Some(Action::Pick { query, body, otherwise, span })
+            }
+            tree::Action::Send { message, fields, receiver, span } => {
+                let letter = self.letter(*message, fields.len(), "give a value for each");
+                let fields = self.fields(*message, letter, fields);
+                let receiver = self.optional(receiver.as_ref(), |it, to| it.typed(to, Type::Vertex, "the receiver"));
+                Some(Action::Send { message: letter?, fields: fields?, receiver: receiver?, span: *span })
+            }
+        }
+    }
+
+    fn fields(&mut self, name: Name, message: Option<usize>, values: &'a [tree::Expr<'a>]) -> Option<Vec<Expr>> {
+        self.each(values.iter().enumerate(), |checker, (position, value)| match message {
+            Some(message) => {
+                let ty = checker.names.messages[message].fields[position];
+                checker.typed(value, ty, &format!("field {} of `{}`", position + 1, name.text))
+            }
+            None => checker.expression(value),
+        })
+    }
+
+    fn assign(
+        &mut self,
+        subject: Name<'a>,
+        name: Name,
+        sign: Option<Sign>,
+        value: &'a tree::Expr<'a>,
+    ) -> Option<Action> {
+        let target = self.element(subject).and_then(|(owner, slot)| {
+            if matches!(name.text, "degree" | "index") && !self.names.of(owner).variables.contains_key(name.text) {
+                let message = format!("`{}` comes from the graph, and cannot be written", name.text);
+                return self.fail(name.span, message, "keep a copy in a variable, as in `var left = self.degree`");
+            }
+            Some((owner, slot, self.variable(owner, name)?))
+        });
+        let Some((owner, slot, (variable, ty))) = target else { return self.expression(value).and(None) };
+        let span = subject.span.to(value.span);
+        if sign.is_some() && !is_number(ty) {
+            let message = format!("`+=` and `-=` need a number, but `{}` is {}", name.text, described(ty));
+            return self.fail(span, message, "write it with `=`");
+        }
+        let value = self.typed(value, ty, &format!("the value of `{}`", name.text))?;
+        Some(Action::Assign { owner, slot, variable, operator: sign.map(|sign| operator(sign).0), value, span })
+    }
+}

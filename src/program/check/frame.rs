@@ -1,0 +1,140 @@
+//! What one declaration has bound so far, and what it may do.
+
+use indexmap::IndexMap;
+
+use super::Checker;
+use crate::program::{Expr, Owner, Slot};
+use crate::syntax::tree::Name;
+
+/// What a local name stands for.
+#[derive(Clone, Debug)]
+pub(super) enum Bound {
+    Element(Owner, Slot),
+    /// A [`Local`](crate::program::ExprKind::Local), or a literal that was passed to a `def`.
+    Value(Expr),
+    /// Its value had an error, or it is a parameter of a `def` that nothing calls. Any use passes.
+    Unknown,
+}
+
+/// The kind of place that an expression is written in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Place {
+    Param,
+    Initial,
+    Start,
+    /// `initially`, a property or a measure.
+    Observation,
+    Guard,
+    Rate,
+    /// An action, or `after`.
+    Effect,
+    /// A `def` that nothing calls, and so could be meant for any place.
+    #[default]
+    Anywhere,
+}
+
+impl Place {
+    pub fn allows_randomness(self) -> bool {
+        matches!(self, Place::Initial | Place::Start | Place::Effect | Place::Anywhere)
+    }
+
+    pub fn allows_whole_graph(self) -> bool {
+        matches!(self, Place::Start | Place::Observation | Place::Anywhere)
+    }
+
+    pub fn allows_labels(self) -> bool {
+        !matches!(self, Place::Initial | Place::Start)
+    }
+
+    pub fn noun(self) -> &'static str {
+        match self {
+            Place::Param => "a `param`",
+            Place::Initial => "an initial value",
+            Place::Start => "`start`",
+            Place::Observation => "a property or measure",
+            Place::Guard => "a guard",
+            Place::Rate => "a rate",
+            Place::Effect => "a rule",
+            Place::Anywhere => "a `def`",
+        }
+    }
+}
+
+/// The local names in sight.
+#[derive(Default)]
+pub(super) struct Scope<'a> {
+    names: IndexMap<&'a str, Bound>,
+    /// For each binding, what its name meant before.
+    hidden: Vec<(&'a str, Option<Bound>)>,
+}
+
+impl<'a> Scope<'a> {
+    pub fn get(&self, name: &str) -> Option<&Bound> {
+        self.names.get(name)
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &'a str> + '_ {
+        self.names.keys().copied()
+    }
+
+    pub fn bind(&mut self, name: &'a str, bound: Bound) {
+        self.hidden.push((name, self.names.insert(name, bound)));
+    }
+
+    fn unwind(&mut self, bindings: usize) {
+        for (name, earlier) in self.hidden.drain(bindings..).rev() {
+            match earlier {
+                Some(bound) => self.names.insert(name, bound),
+                None => self.names.swap_remove(name),
+            };
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Frame<'a> {
+    /// The rule that this is, if it is one.
+    pub rule: Option<&'a str>,
+    pub place: Place,
+    pub scope: Scope<'a>,
+    /// The uses of a `def` or `param` that are being written out, outermost first.
+    pub expanding: Vec<Name<'a>>,
+    pub slots: usize,
+    /// Of the expression at hand.
+    pub nodes: usize,
+}
+
+impl Frame<'_> {
+    pub fn new_slot(&mut self) -> Slot {
+        self.slots += 1;
+        self.slots - 1
+    }
+
+    /// Where an error is, if its line may not show that.
+    pub fn whereabouts(&self) -> Option<String> {
+        let rule = self.rule?;
+        Some(match self.expanding.last() {
+            Some(used) => format!("in `{}`, as used by rule `{rule}`", used.text),
+            None => format!("in rule `{rule}`"),
+        })
+    }
+}
+
+impl Checker<'_> {
+    /// Checks a declaration by itself, even in the middle of another.
+    pub(super) fn in_frame<T>(&mut self, place: Place, check: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.frame, Frame { place, ..Frame::default() });
+        let checked = check(self);
+        self.most_slots = self.most_slots.max(self.frame.slots);
+        self.frame = outer;
+        checked
+    }
+
+    /// Forgets the names that `check` binds.
+    pub(super) fn in_scope<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        let bindings = self.frame.scope.hidden.len();
+        let checked = check(self);
+        self.frame.scope.unwind(bindings);
+        checked
+    }
+}

@@ -1,0 +1,157 @@
+//! From the tree to a [`Program`]: names, types and locality, with all errors in one pass.
+//!
+//! A method that returns `None` has reported why, so its caller passes the `None` on in silence,
+//! after it has checked its other parts.
+
+mod action;
+mod call;
+mod declaration;
+mod expansion;
+mod expression;
+mod frame;
+mod names;
+mod pattern;
+
+use std::collections::HashSet;
+
+use self::frame::{Bound, Frame, Place};
+use self::names::Names;
+use super::Program;
+use crate::diagnostic::{Diagnostic, Error, Result, Source, Span};
+use crate::limits;
+use crate::syntax::{self, MOST_DIAGNOSTICS};
+
+/// Enough for the parser at the deepest nesting allowed. Only the part in use is ever touched.
+const STACK_BYTES: usize = 64 << 20;
+
+impl Program {
+    /// Parses and checks a rule file. Each of `settings` is a `--set NAME=VALUE`; the last for a name wins.
+    pub fn compile(source: Source, settings: &[(String, String)]) -> Result<Program> {
+        let work = || Checker::new(&source, settings).program(&syntax::parse(&source)?);
+        std::thread::scope(|scope| {
+            match std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work) {
+                Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+                Err(error) => {
+                    Err(Diagnostic::error(format!("cannot start a thread to read the rules: {error}")).into())
+                }
+            }
+        })
+    }
+}
+
+struct Checker<'a> {
+    source: &'a Source,
+    settings: &'a [(String, String)],
+    names: Names<'a>,
+    frame: Frame<'a>,
+    errors: Vec<Diagnostic>,
+    /// The body of a `def` is checked at each call, but each of its faults is reported once.
+    reported: HashSet<(usize, usize)>,
+    /// Set by a limit, after which nothing more is checked.
+    gave_up: bool,
+    depth: usize,
+    file_nodes: usize,
+    most_slots: usize,
+    first_arrow: Option<Span>,
+}
+
+impl<'a> Checker<'a> {
+    fn new(source: &'a Source, settings: &'a [(String, String)]) -> Self {
+        Checker {
+            source,
+            settings,
+            names: Names::default(),
+            frame: Frame::default(),
+            errors: Vec::new(),
+            reported: HashSet::new(),
+            gave_up: false,
+            depth: 0,
+            file_nodes: 0,
+            most_slots: 1,
+            first_arrow: None,
+        }
+    }
+
+    /// Reports an error, naming the declaration that it is in.
+    fn report(&mut self, span: Span, diagnostic: Diagnostic) {
+        if !self.gave_up && self.reported.insert((span.start, span.end)) {
+            let diagnostic = match self.frame.whereabouts() {
+                Some(whereabouts) => diagnostic.within(&whereabouts),
+                None => diagnostic,
+            };
+            self.errors.push(diagnostic.at(self.source, span));
+            self.gave_up = self.errors.len() >= MOST_DIAGNOSTICS;
+        }
+    }
+
+    fn fail<T>(&mut self, span: Span, message: impl Into<String>, hint: impl Into<String>) -> Option<T> {
+        self.report(span, Diagnostic::error(message).with_hint(hint));
+        None
+    }
+
+    fn give_up<T>(&mut self, span: Span, limit: Diagnostic) -> Option<T> {
+        self.reported.clear();
+        self.report(span, limit);
+        self.gave_up = true;
+        None
+    }
+
+    fn finish(mut self) -> Result<()> {
+        self.errors.sort_by_key(|error| error.span().map(|span| span.start));
+        Error::gather(self.errors).map_or(Ok(()), Err)
+    }
+
+    /// The words under `span`, cut short if there are many.
+    fn quote(&self, span: Span) -> String {
+        const MOST_BYTES: usize = 60;
+        let ends = span.start..=span.end.min(span.start + MOST_BYTES);
+        let end = ends.rev().find(|&end| self.source.text.is_char_boundary(end)).unwrap_or(span.start);
+        self.source.quote(Span { end, ..span }) + if end < span.end { " …" } else { "" }
+    }
+
+    /// Runs `check` some levels further in.
+    fn nested<T>(&mut self, levels: usize, span: Span, check: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        if self.depth + levels > limits::NESTING {
+            return self.give_up(span, syntax::too_deep());
+        }
+        self.depth += levels;
+        let checked = check(self);
+        self.depth -= levels;
+        checked
+    }
+
+    /// Counts nodes towards the limits on one expression and on the file.
+    fn grow(&mut self, nodes: usize, span: Span) -> Option<()> {
+        self.frame.nodes += nodes;
+        self.file_nodes += nodes;
+        let (most, whole) = match () {
+            () if self.gave_up => return None,
+            () if self.frame.nodes > limits::EXPRESSION_NODES => (limits::EXPRESSION_NODES, "an expression"),
+            () if self.file_nodes > limits::FILE_NODES => (limits::FILE_NODES, "all the expressions of a file"),
+            () => return Some(()),
+        };
+        let hint = "each use of a `def` or `param` counts in full; name a value that repeats with `let` or an argument";
+        self.give_up(span, Diagnostic::error(format!("reached the limit of {most} nodes in {whole}")).with_hint(hint))
+    }
+
+    /// Checks every item, even after one has failed.
+    fn each<I, T>(
+        &mut self,
+        items: impl IntoIterator<Item = I>,
+        mut check: impl FnMut(&mut Self, I) -> Option<T>,
+    ) -> Option<Vec<T>> {
+        let checked: Vec<_> =
+            items.into_iter().map(|item| if self.gave_up { None } else { check(self, item) }).collect();
+        checked.into_iter().collect()
+    }
+
+    /// Checks a part that may be absent.
+    fn optional<I, T>(&mut self, item: Option<I>, check: impl FnOnce(&mut Self, I) -> Option<T>) -> Option<Option<T>> {
+        item.map_or(Some(None), |item| check(self, item).map(Some))
+    }
+}
+
+/// `1 value`, `2 values`
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

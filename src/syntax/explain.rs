@@ -1,0 +1,326 @@
+//! Syntax errors in a student's words.
+
+use pest::Parser;
+use pest::error::{ErrorVariant, InputLocation};
+
+use super::tree::Name;
+use super::{Grammar, MOST_DIAGNOSTICS, Rule, scan};
+use crate::diagnostic::{Diagnostic, Error, Source, Span};
+
+const DECLARATION_WORDS: [&str; 18] = [
+    "rule",
+    "labels",
+    "edge",
+    "param",
+    "var",
+    "input",
+    "start",
+    "initially",
+    "message",
+    "def",
+    "policy",
+    "elect",
+    "assume",
+    "always",
+    "stable",
+    "finally",
+    "stop",
+    "measure",
+];
+const ACTION_WORDS: [&str; 7] = ["let", "if", "for", "pick", "send", "broadcast", "skip"];
+const TYPE_WORDS: [&str; 4] = ["int", "real", "bool", "vertex"];
+
+/// Explains `first`, then parses on from each line that starts a declaration, to find the others.
+pub(super) fn errors(source: &Source, first: pest::error::Error<Rule>) -> Error {
+    let text = &*source.text;
+    let tokens: Vec<_> = scan::tokens(text).collect();
+    let starts_line =
+        |at: usize| at == 0 || text[tokens[at - 1].span.end..tokens[at].span.start].contains(['\n', '\r']);
+    let (mut diagnostics, mut offset, mut next) = (Vec::new(), 0, Some(first));
+    while let Some(error) = next.take().filter(|_| diagnostics.len() < MOST_DIAGNOSTICS) {
+        let (InputLocation::Pos(position) | InputLocation::Span((position, _))) = error.location;
+        let at = tokens.partition_point(|token| token.span.end <= offset + position);
+        let opening = tokens[..at].iter().rposition(|token| DECLARATION_WORDS.contains(&token.text)).unwrap_or(0);
+        let expected = match error.variant {
+            ErrorVariant::ParsingError { positives, .. } => positives,
+            ErrorVariant::CustomError { .. } => Vec::new(),
+        };
+        let on_new_line = at < tokens.len() && starts_line(at);
+        diagnostics
+            .push(Slip { before: &tokens[opening..at], after: &tokens[at..], on_new_line, expected }.explain(source));
+        let resumes = |&at: &usize| {
+            tokens[at].span.start > offset && DECLARATION_WORDS.contains(&tokens[at].text) && starts_line(at)
+        };
+        if let Some(resume) = (at..tokens.len()).find(resumes) {
+            offset = tokens[resume].span.start;
+            next = Grammar::parse(Rule::file, &text[offset..]).err();
+        }
+    }
+    Error::gather(diagnostics).expect("the first error was explained")
+}
+
+/// The place where parsing failed.
+struct Slip<'a> {
+    /// From the start of the declaration.
+    before: &'a [Name<'a>],
+    /// From the token that does not fit to the end of the file.
+    after: &'a [Name<'a>],
+    on_new_line: bool,
+    expected: Vec<Rule>,
+}
+
+impl Slip<'_> {
+    fn found(&self) -> &str {
+        self.after.first().map_or("", |token| token.text)
+    }
+
+    /// The token that is `back` places before the one that does not fit.
+    fn earlier(&self, back: usize) -> &str {
+        self.before.iter().nth_back(back - 1).map_or("", |token| token.text)
+    }
+
+    fn expects(&self, rule: Rule) -> bool {
+        self.expected.contains(&rule)
+    }
+
+    fn expects_value(&self) -> bool {
+        self.expected.iter().any(|&rule| phrase(rule).as_deref() == Some(VALUE))
+    }
+
+    /// Whether the declaration ends here, unfinished.
+    fn is_cut_short(&self) -> bool {
+        self.after.is_empty() || self.on_new_line && DECLARATION_WORDS.contains(&self.found())
+    }
+
+    fn explain(&self, source: &Source) -> Diagnostic {
+        let (message, span, hint) = match self.reserved_name().or_else(|| self.misspelt_earlier()) {
+            Some(explanation) => explanation,
+            None if self.is_cut_short() => {
+                let span = self.before.last().map(|token| token.span).unwrap_or_default();
+                (format!("expected {} after `{}`", self.expectation(), self.earlier(1)), span, self.hint_at_end())
+            }
+            None => {
+                let message = format!("expected {}, found `{}`", self.expectation(), self.found());
+                (message, self.after[0].span, self.hint_for_token().or_else(|| self.hint_for_place()).map(String::from))
+            }
+        };
+        let message = match self.before {
+            [keyword, name, _, ..] if keyword.text == "rule" && !(self.on_new_line && self.expects(Rule::EOI)) => {
+                format!("in rule `{}`: {message}", name.text)
+            }
+            _ => message,
+        };
+        let diagnostic = Diagnostic::error(message).at(source, span);
+        let diagnostic = match hint {
+            Some(hint) => diagnostic.with_hint(hint),
+            None => diagnostic,
+        };
+        if is_name(self.found()) { diagnostic.suggesting(self.found(), self.expected_words()) } else { diagnostic }
+    }
+
+    fn expectation(&self) -> String {
+        let mut phrases = Vec::new();
+        // What could merely lengthen the last name or value is seldom what is missing.
+        let lengthens = |rule| self.expects(Rule::plus) && matches!(rule, Rule::open | Rule::dot);
+        let (declarations, others): (Vec<_>, Vec<_>) = self.expected.iter().partition(|&&it| it == Rule::declaration);
+        for phrase in others.into_iter().chain(declarations).filter(|&rule| !lengthens(rule)).filter_map(phrase) {
+            if !phrases.contains(&phrase) {
+                phrases.push(phrase);
+            }
+        }
+        match phrases.pop() {
+            Some(last) if phrases.is_empty() => last,
+            Some(last) => format!("{} or {last}", phrases.join(", ")),
+            None => "something else".into(),
+        }
+    }
+
+    fn expected_words(&self) -> Vec<String> {
+        let words = self.expected.iter().flat_map(|&rule| match rule {
+            Rule::declaration => DECLARATION_WORDS.map(String::from).to_vec(),
+            Rule::kind => TYPE_WORDS.map(String::from).to_vec(),
+            Rule::timing => vec!["rate".into(), "after".into()],
+            rule => keyword(rule).into_iter().collect(),
+        });
+        words.collect()
+    }
+
+    fn reserved_name(&self) -> Option<(String, Span, Option<String>)> {
+        let (found, next) = (self.found(), self.after.get(1).map_or("", |token| token.text));
+        let names = self.expected.iter().any(|rule| matches!(rule, Rule::name | Rule::binder | Rule::field));
+        let uses = self.expects(Rule::vertex) && !matches!(found, "if" | "for") || matches!(next, "." | ":");
+        let is_named = is_reserved(found) && !self.is_cut_short() && (names || uses && !self.expects(Rule::plus));
+        let hint = format!("choose another, such as `{found}_`");
+        is_named
+            .then(|| (format!("`{found}` is a reserved word, so it cannot be a name"), self.after[0].span, Some(hint)))
+    }
+
+    /// `Not a` and `sned Token` fail one token late, since the first word is a fine name.
+    fn misspelt_earlier(&self) -> Option<(String, Span, Option<String>)> {
+        let word = self.before.last().filter(|token| is_name(token.text) && self.expects(Rule::dot))?;
+        let starts_action = self.expects(Rule::colon) && !self.expects(Rule::plus);
+        let known: &[&str] = if starts_action { &ACTION_WORDS } else { &["not", "if"] };
+        let is_close = |known: &&&str| {
+            let slips = strsim::osa_distance(&word.text.to_lowercase(), known);
+            slips == 0 || starts_action && slips == 1 && word.text.len() > 2
+        };
+        let meant = known.iter().find(is_close)?;
+        Some((format!("`{}` is not a keyword", word.text), word.span, Some(format!("did you mean `{meant}`?"))))
+    }
+
+    /// The tokens up to the innermost bracket that is still open.
+    fn up_to_open_bracket(&self) -> Option<&[Name<'_>]> {
+        let mut open = Vec::new();
+        for (at, token) in self.before.iter().enumerate() {
+            match token.text {
+                "(" | "{" | "[" => open.push(at),
+                ")" | "}" | "]" => drop(open.pop()),
+                _ => {}
+            }
+        }
+        open.pop().map(|at| &self.before[..=at])
+    }
+
+    fn hint_at_end(&self) -> Option<String> {
+        match self.up_to_open_bracket() {
+            _ if self.earlier(1) == "," => Some("remove the last comma".into()),
+            Some([.., bracket]) => Some(format!("a `{}` is still open", bracket.text)),
+            _ => self.hint_for_place().map(String::from),
+        }
+    }
+
+    /// For a sign or word that is right in another language or another place.
+    fn hint_for_token(&self) -> Option<&'static str> {
+        let after_value = self.expects(Rule::plus);
+        let in_pattern = self.expects(Rule::link);
+        Some(match (self.earlier(1), self.found()) {
+            (_, "=<") => "write `<=`",
+            (_, "=>") if after_value && !self.before.first().is_some_and(|it| it.text == "rule") => {
+                "write `>=` to compare, and `not a or b` for an implication"
+            }
+            (_, "=" | "===") if self.expects(Rule::comparator) => "write `==` to compare",
+            (_, "==" | ":=") if self.expects(Rule::equals) => "write `=` to give a value",
+            (_, "=" | ":=" | "+=" | "-=") if self.expects(Rule::dot) && self.expects(Rule::colon) => {
+                "write `v.x = 1` to set a variable, `v:A` to relabel, or `let x = 1` to name a value"
+            }
+            (_, "*=" | "/=") => "there are only `=`, `+=` and `-=`: write `v.x = v.x * 2`",
+            (_, "->" | "-->" | "→" | "⇒" | "then") if self.expects(Rule::yields) && !in_pattern => ARROW,
+            (_, "&&" | "&" | "∧") => "write `and`",
+            (_, "||" | "|" | "∨") if after_value => "write `or`",
+            (_, "||") => "write `A|B` for either label",
+            (_, "!" | "~" | "¬") => "write `not`, or `!=` for \"is not equal to\"",
+            (_, "<>" | "≠") => "write `!=`",
+            (_, "≤" | "≥") => "write `<=` or `>=`",
+            (_, "−" | "–" | "—") => "this is a typographic dash: write `-`, or `--` for an edge",
+            (_, "%") => "write `mod`",
+            (_, "**") => "write `^` for a power",
+            (_, "//" | "/*") => "a comment starts with `#`, and `div` divides whole numbers",
+            (_, ";") => "commas separate actions, and nothing ends a declaration",
+            (_, "?") => "write `if c then a else b`",
+            (_, "\"" | "'") => "there are no strings: write a label without quotes",
+            (_, "==" | "!=" | "<" | "<=" | ">" | ">=" | "is") if after_value && !self.expects(Rule::comparator) => {
+                "comparisons do not chain: write `a < b and b < c`"
+            }
+            (_, "<->" | "-->") | ("-" | "--", ">") => LINKS,
+            ("-", _) if self.expects(Rule::open_square) => LINKS,
+            ("is", "not") => "write `not v is A`",
+            (_, "if" | "not") if self.expects_value() => {
+                "put brackets round this part, as in `1 + (if c then a else b)`"
+            }
+            (_, ".") if self.expects_value() => "write a digit before the point, as in `0.5`",
+            (")", ".") => "only a vertex or edge that a pattern names has variables",
+            (_, "{") if self.expects(Rule::THEN) => "a value is chosen by `if c then a else b`",
+            (_, "then") if self.expects(Rule::open_brace) => "actions are chosen by `if c { … } else { … }`",
+            (_, "receives" | "if" | "priority" | "rate" | "after") if self.expects(Rule::yields) => RULE_FORM,
+            (",", "}" | ")") => "remove the last comma",
+            _ => return None,
+        })
+    }
+
+    /// For what is likely to be missing here, whatever was found.
+    fn hint_for_place(&self) -> Option<&'static str> {
+        let found = self.found();
+        let has_word = |word| self.before.iter().any(|token| token.text == word);
+        let caller = self.up_to_open_bracket().and_then(|tokens| tokens.iter().nth_back(1)).map(|token| token.text);
+        let starts_item = is_name(found) || ACTION_WORDS.contains(&found);
+        let next = self.after.get(1).map_or("", |token| token.text);
+        let is_item = !self.on_new_line || matches!(next, ":" | ".") || !is_name(found);
+        Some(match caller {
+            Some("all" | "sum" | "min" | "max") if !has_word("for") && matches!(found, ":" | "if" | "in" | "[") => {
+                "this aggregate needs a value and `for`, as in `sum(u.x for v -- u)`"
+            }
+            _ if self.expects(Rule::yields) && has_word("->") => ARROW,
+            _ if self.expects(Rule::plus) && found == ":" => "outside a pattern, test a label with `v is A`",
+            _ if self.expects(Rule::yields) || self.before.len() <= 2 && has_word("rule") => RULE_FORM,
+            _ if self.expects(Rule::comma) && starts_item && is_item => "is a comma missing before this?",
+            _ if self.expects(Rule::ELSE) && !self.expects(Rule::comma) && has_word("then") => {
+                "an `if` that gives a value always has an `else`"
+            }
+            _ if self.expects(Rule::action) => {
+                "an action is `v:A`, `v.x = 1`, `let`, `if`, `for`, `pick`, `send`, `broadcast` or `skip`"
+            }
+            _ if self.expects(Rule::TO) => "say who gets it, as in `send Token to u`, or use `broadcast`",
+            _ if has_word("message") && !self.expects(Rule::EOI) => "a message is declared as `message Token(id: int)`",
+            _ if has_word("param") && self.expects(Rule::equals) => "a `param` has a default, as in `param k = 2`",
+            _ if self.expects(Rule::declaration) && (self.on_new_line || self.before.is_empty()) => {
+                "a declaration starts with a word such as `labels`, `var`, `param` or `rule`"
+            }
+            _ => return None,
+        })
+    }
+}
+
+const VALUE: &str = "a value";
+const ARROW: &str = "write `=>` before the actions; `->` is an arc in a pattern";
+const LINKS: &str = "a link is `--`, `->` or `<-`, or with its edge `-[e]-`, `-[e]->` or `<-[e]-`";
+const RULE_FORM: &str = "a rule is `rule NAME: PATTERN [receives …] [if …] [priority …] [rate … | after …] => ACTIONS`";
+
+fn is_reserved(word: &str) -> bool {
+    Grammar::parse(Rule::reserved, word).is_ok()
+}
+
+fn is_name(word: &str) -> bool {
+    Grammar::parse(Rule::name, word).is_ok()
+}
+
+/// The word that a rule of the grammar starts with, if there is just one.
+fn keyword(rule: Rule) -> Option<String> {
+    Some(format!("{rule:?}"))
+        .filter(|name| *name == name.to_uppercase())
+        .map(|name| name.to_lowercase())
+        .filter(|it| is_reserved(it))
+}
+
+/// What to call something that was expected. Operators and the optional parts of a rule go unsaid.
+fn phrase(rule: Rule) -> Option<String> {
+    let phrase = match rule {
+        Rule::declaration => "a declaration",
+        Rule::expression | Rule::negation | Rule::factor | Rule::atom => VALUE,
+        Rule::name | Rule::binder => "a name",
+        Rule::kind => "a type (`int`, `real`, `bool` or `vertex`)",
+        Rule::whole => "a whole number",
+        Rule::action => "an action",
+        Rule::vertex => "a vertex (`v`, `v:A`, `:A` or `_`)",
+        Rule::domain => "a pattern or a range",
+        Rule::link => "a link such as `--`",
+        Rule::equals => "`=`",
+        Rule::increase => "`+=`",
+        Rule::decrease => "`-=`",
+        Rule::yields => "`=>`",
+        Rule::forwards => "`->`",
+        Rule::dash => "`-`",
+        Rule::colon => "`:`",
+        Rule::comma => "`,`",
+        Rule::dot => "`.`",
+        Rule::dots => "`..`",
+        Rule::open => "`(`",
+        Rule::close => "`)`",
+        Rule::open_square => "`[`",
+        Rule::close_square => "`]`",
+        Rule::open_brace => "`{`",
+        Rule::close_brace => "`}`",
+        Rule::AND | Rule::OR | Rule::IS | Rule::DIV | Rule::MOD | Rule::RECEIVES | Rule::PRIORITY => return None,
+        rule => return keyword(rule).map(|word| format!("`{word}`")),
+    };
+    Some(phrase.into())
+}

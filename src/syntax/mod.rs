@@ -1,0 +1,45 @@
+//! From the text of a rule file to a tree with spans.
+
+mod build;
+mod explain;
+mod scan;
+pub(crate) mod tree;
+
+use pest::Parser;
+
+use crate::diagnostic::{Diagnostic, Result, Source, Span};
+use crate::limits;
+
+#[derive(pest_derive::Parser)]
+#[grammar = "../grammar/rules.pest"]
+struct Grammar;
+
+/// Past this many errors or warnings about one file, more would not help.
+pub(crate) const MOST_DIAGNOSTICS: usize = 50;
+
+/// Recurses as deep as the text nests, which takes a larger stack than a thread has by default.
+pub(crate) fn parse(source: &Source) -> Result<Vec<tree::Declaration<'_>>> {
+    scan::check_limits(source)?;
+    match Grammar::parse(Rule::file, &source.text) {
+        Ok(pairs) => build::declarations(pairs).map_err(|span| too_deep().at(source, span).into()),
+        Err(error) => Err(explain::errors(source, error)),
+    }
+}
+
+/// The first comment, as far as its first empty line.
+pub(crate) fn description(text: &str) -> String {
+    let lines = text[text.find('#').unwrap_or(text.len())..].lines().flat_map(|line| line.split('\r'));
+    let comment = lines.map_while(|line| line.trim().strip_prefix('#')).map(|line| line.trim_start_matches('#').trim());
+    comment.skip_while(|line| line.is_empty()).take_while(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+pub(crate) fn too_deep() -> Diagnostic {
+    Diagnostic::error(format!("reached the limit of {} levels of nesting", limits::NESTING)).with_hint(
+        "brackets, `if`, `not`, `-`, `^`, a `def` or `param` in another, and the links of a pattern all count; \
+         keep part of the work in a variable",
+    )
+}
+
+fn span_of(span: pest::Span) -> Span {
+    (span.start()..span.end()).into()
+}
