@@ -23,6 +23,8 @@ pub(crate) const NESTING: usize = 200;
 pub(crate) const EXPRESSION_NODES: usize = 100_000;
 /// Words and signs of a rule file, and nodes of all its expressions together.
 pub(crate) const FILE_NODES: usize = 1_000_000;
+/// Bytes of one name or run of digits in a rule file.
+pub(crate) const WORD_BYTES: usize = 1000;
 
 /// A limit that valid input can reach. Those that users can move carry their value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,8 +7,8 @@ mod rendezvous;
 mod rounds;
 mod uniform;
 
-use crate::diagnostic::{Diagnostic, Result, Span};
-use crate::program::{Action, CENTRE, Owner, Program, Rule};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::program::Program;
 use crate::semantics::{Agenda, RealOf, Step, View};
 
 pub(crate) trait Policy {
@@ -85,28 +85,10 @@ impl Policy for AnyPolicy {
 
 /// Refuses a rule that writes where a neighbour, firing in the same round, might write too.
 fn admit_central_writes(program: &Program, policy: &str) -> Result<()> {
-    let Some((rule, span)) = program.rules.iter().find_map(|rule| Some((rule, write_outside_centre(rule)?))) else {
+    let Some((rule, span)) = program.rules.iter().find_map(|rule| Some((rule, rule.first_far_write()?))) else {
         return Ok(());
     };
     let message = format!("rule `{}` writes outside its centre, which policy `{policy}` does not allow", rule.name);
     let hint = "use `--policy lc2`, whose centres never share a neighbour, or `uniform`; or send a message instead";
     Err(Diagnostic::error(message).at(&program.source, span).with_hint(hint).into())
-}
-
-fn write_outside_centre(rule: &Rule) -> Option<Span> {
-    let inner_patterns = rule.all_actions().filter_map(|action| match action {
-        Action::For { query, .. } | Action::Pick { query, .. } => query.pattern(),
-        _ => None,
-    });
-    let own_edges: Vec<_> = (inner_patterns.chain([&rule.pattern]).flat_map(|pattern| &pattern.links))
-        .filter(|link| link.from == CENTRE || link.to.slot == CENTRE)
-        .filter_map(|link| link.edge.as_ref().map(|edge| edge.slot))
-        .collect();
-    rule.all_actions().find_map(|action| match *action {
-        Action::Relabel { owner, slot, span, .. } | Action::Assign { owner, slot, span, .. } => match owner {
-            Owner::Vertex => (slot != CENTRE).then_some(span),
-            Owner::Edge => (!own_edges.contains(&slot)).then_some(span),
-        },
-        _ => None,
-    })
 }

@@ -29,8 +29,12 @@ impl Program {
     }
 
     pub fn reads_index(&self) -> bool {
-        let all = self.expressions().chain(self.rules.iter().filter_map(Rule::timing_expression));
-        all.flat_map(Expr::descendants).any(|expr| matches!(expr.kind, ExprKind::Index(_)))
+        self.nodes().any(|expr| matches!(expr.kind, ExprKind::Index(_)))
+    }
+
+    /// Every expression of the file, and all those inside it.
+    pub fn nodes(&self) -> impl Iterator<Item = &Expr> {
+        self.expressions().chain(self.rules.iter().filter_map(Rule::timing_expression)).flat_map(Expr::descendants)
     }
 
     /// Every outermost expression of the file, except those of `rate` and `after`.

@@ -6,6 +6,8 @@ mod expression;
 mod lint;
 mod model;
 mod pattern;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use expression::{Aggregate, Domain, Expr, ExprKind, Fold, Query};
 pub(crate) use model::*;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Expr, Label, Pattern, Query, Slot};
-use crate::diagnostic::{Diagnostic, Source, Span};
+use crate::diagnostic::{Source, Span};
 use crate::value::{Operator, Type};
 
 /// The slot of a rule's centre, and of `self` in an initial value or a `start`.
@@ -34,8 +34,6 @@ pub(crate) struct Program {
     pub slots: usize,
     /// The first `->` or `<-`, which needs a directed graph.
     pub first_arrow: Option<Span>,
-    /// The warnings that hold under every policy. See [`Program::warnings`].
-    pub lints: Vec<Diagnostic>,
 }
 
 /// `param k = 2`, for reports. Expressions hold its value in place.
@@ -52,6 +50,7 @@ pub(crate) struct Param {
 pub(crate) struct Schema {
     /// Empty in a file that declares none; everything then holds label 0.
     pub labels: Vec<String>,
+    pub label_spans: Vec<Span>,
     /// In the order declared.
     pub variables: Vec<Variable>,
     /// The variables again, each after those that its initial value reads.
@@ -219,7 +218,14 @@ impl Program {
 impl Rule {
     /// Every action of the rule, nested ones included, in the order written.
     pub fn all_actions(&self) -> impl Iterator<Item = &Action> {
-        let mut stack: Vec<_> = self.actions.iter().rev().collect();
+        Action::flatten(&self.actions)
+    }
+}
+
+impl Action {
+    /// These actions and all those inside them, in the order written.
+    pub fn flatten(actions: &[Action]) -> impl Iterator<Item = &Action> {
+        let mut stack: Vec<_> = actions.iter().rev().collect();
         std::iter::from_fn(move || {
             let next = stack.pop()?;
             match next {

@@ -74,9 +74,8 @@ impl Slip<'_> {
         self.after.first().map_or("", |token| token.text)
     }
 
-    /// The token that is `back` places before the one that does not fit.
-    fn earlier(&self, back: usize) -> &str {
-        self.before.iter().nth_back(back - 1).map_or("", |token| token.text)
+    fn previous(&self) -> &str {
+        self.before.last().map_or("", |token| token.text)
     }
 
     fn expects(&self, rule: Rule) -> bool {
@@ -93,11 +92,11 @@ impl Slip<'_> {
     }
 
     fn explain(&self, source: &Source) -> Diagnostic {
-        let (message, span, hint) = match self.reserved_name().or_else(|| self.misspelt_earlier()) {
+        let (message, span, hint) = match self.reserved_name().or_else(|| self.misspelt_previous()) {
             Some(explanation) => explanation,
             None if self.is_cut_short() => {
                 let span = self.before.last().map(|token| token.span).unwrap_or_default();
-                (format!("expected {} after `{}`", self.expectation(), self.earlier(1)), span, self.hint_at_end())
+                (format!("expected {} after `{}`", self.expectation(), self.previous()), span, self.hint_at_end())
             }
             None => {
                 let message = format!("expected {}, found `{}`", self.expectation(), self.found());
@@ -119,7 +118,7 @@ impl Slip<'_> {
     }
 
     fn expectation(&self) -> String {
-        let mut phrases = Vec::new();
+        let mut phrases = Vec::from_iter(self.expects(Rule::plus).then(|| "an operator".to_owned()));
         // What could merely lengthen the last name or value is seldom what is missing.
         let lengthens = |rule| self.expects(Rule::plus) && matches!(rule, Rule::open | Rule::dot);
         let (declarations, others): (Vec<_>, Vec<_>) = self.expected.iter().partition(|&&it| it == Rule::declaration);
@@ -149,14 +148,17 @@ impl Slip<'_> {
         let (found, next) = (self.found(), self.after.get(1).map_or("", |token| token.text));
         let names = self.expected.iter().any(|rule| matches!(rule, Rule::name | Rule::binder | Rule::field));
         let uses = self.expects(Rule::vertex) && !matches!(found, "if" | "for") || matches!(next, "." | ":");
-        let is_named = is_reserved(found) && !self.is_cut_short() && (names || uses && !self.expects(Rule::plus));
+        let is_named = is_reserved(found)
+            && found != "not"
+            && !self.is_cut_short()
+            && (names || uses && !self.expects(Rule::plus));
         let hint = format!("choose another, such as `{found}_`");
         is_named
             .then(|| (format!("`{found}` is a reserved word, so it cannot be a name"), self.after[0].span, Some(hint)))
     }
 
     /// `Not a` and `sned Token` fail one token late, since the first word is a fine name.
-    fn misspelt_earlier(&self) -> Option<(String, Span, Option<String>)> {
+    fn misspelt_previous(&self) -> Option<(String, Span, Option<String>)> {
         let word = self.before.last().filter(|token| is_name(token.text) && self.expects(Rule::dot))?;
         let starts_action = self.expects(Rule::colon) && !self.expects(Rule::plus);
         let known: &[&str] = if starts_action { &ACTION_WORDS } else { &["not", "if"] };
@@ -183,7 +185,7 @@ impl Slip<'_> {
 
     fn hint_at_end(&self) -> Option<String> {
         match self.up_to_open_bracket() {
-            _ if self.earlier(1) == "," => Some("remove the last comma".into()),
+            _ if self.previous() == "," => Some("remove the last comma".into()),
             Some([.., bracket]) => Some(format!("a `{}` is still open", bracket.text)),
             _ => self.hint_for_place().map(String::from),
         }
@@ -193,9 +195,9 @@ impl Slip<'_> {
     fn hint_for_token(&self) -> Option<&'static str> {
         let after_value = self.expects(Rule::plus);
         let in_pattern = self.expects(Rule::link);
-        Some(match (self.earlier(1), self.found()) {
+        Some(match (self.previous(), self.found()) {
             (_, "=<") => "write `<=`",
-            (_, "=>") if after_value && !self.before.first().is_some_and(|it| it.text == "rule") => {
+            (_, "=>") if after_value && self.before.first().is_none_or(|it| it.text != "rule") => {
                 "write `>=` to compare, and `not a or b` for an implication"
             }
             (_, "=" | "===") if self.expects(Rule::comparator) => "write `==` to compare",
@@ -259,8 +261,16 @@ impl Slip<'_> {
             _ if self.expects(Rule::action) => {
                 "an action is `v:A`, `v.x = 1`, `let`, `if`, `for`, `pick`, `send`, `broadcast` or `skip`"
             }
+            _ if self.expects(Rule::whole) => "a priority is written in digits, as in `priority 2` or `priority -1`",
+            _ if self.previous() == "stop" => "write `stop if` and a condition",
+            _ if self.expects(Rule::close) && self.expects(Rule::link) => "is a `)` missing after the pattern?",
+            _ if self.expects(Rule::plus) && !self.on_new_line && (is_name(found) || matches!(found, "n" | "(")) => {
+                "is an operator such as `*` or `and` missing before this?"
+            }
             _ if self.expects(Rule::TO) => "say who gets it, as in `send Token to u`, or use `broadcast`",
-            _ if has_word("message") && !self.expects(Rule::EOI) => "a message is declared as `message Token(id: int)`",
+            _ if has_word("message") && !self.expects(Rule::EOI) && !self.expects(Rule::kind) => {
+                "a message is declared as `message Token(id: int)`"
+            }
             _ if has_word("param") && self.expects(Rule::equals) => "a `param` has a default, as in `param k = 2`",
             _ if self.expects(Rule::declaration) && (self.on_new_line || self.before.is_empty()) => {
                 "a declaration starts with a word such as `labels`, `var`, `param` or `rule`"

@@ -30,7 +30,7 @@ pub(crate) fn parse(source: &Source) -> Result<Vec<tree::Declaration<'_>>> {
 pub(crate) fn description(text: &str) -> String {
     let lines = text[text.find('#').unwrap_or(text.len())..].lines().flat_map(|line| line.split('\r'));
     let comment = lines.map_while(|line| line.trim().strip_prefix('#')).map(|line| line.trim_start_matches('#').trim());
-    comment.skip_while(|line| line.is_empty()).take_while(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
+    comment.skip_while(|line| line.is_empty()).take_while(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
 }
 
 pub(crate) fn too_deep() -> Diagnostic {

@@ -59,6 +59,10 @@ pub(super) fn check_limits(source: &Source) -> Result<(), Diagnostic> {
             let hint = "put data in the graph file and read it with `input`, and use an aggregate for what repeats";
             return Err(Diagnostic::error(message).with_hint(hint).at(source, token.span));
         }
+        if token.text.len() > limits::WORD_BYTES {
+            let message = format!("reached the limit of {} bytes in a name or number", limits::WORD_BYTES);
+            return Err(Diagnostic::error(message).with_hint("shorten it").at(source, token.span));
+        }
         previous = token.text;
     }
     Ok(())

@@ -10,6 +10,15 @@ use crate::value::{Type, Value};
 impl<'a> Checker<'a> {
     pub(super) fn rule(&mut self, written: &'a tree::Rule<'a>) -> Option<Rule> {
         (self.frame.rule, self.frame.place) = (Some(written.name.text), Place::Guard);
+        // `rule v:A => …` reads as a rule `v` whose centre is called `A`.
+        if let Some(centre) = written.pattern.steps.first().and_then(|(_, centre)| centre.name)
+            && centre.span.start == written.name.span.end + 1
+            && self.names.of(Owner::Vertex).labels.contains_key(centre.text)
+        {
+            let (name, label) = (written.name.text, centre.text);
+            let hint = format!("a rule has a name before its pattern, as in `rule R1: {name}:{label}`");
+            return self.fail(centre.span, format!("`{label}` is a label, so it cannot name a vertex"), hint);
+        }
         let mut sketch = self.sketch(&written.pattern)?.centred();
         let (mut bindings, levels) = (std::mem::take(&mut sketch.bindings), sketch.levels());
         let pattern = self.plan(sketch);

@@ -3,9 +3,7 @@
 use super::names::Progress;
 use super::{Bound, Checker, Place};
 use crate::diagnostic::Result;
-use crate::program::{
-    Assumption, Initial, Measure, Owner, Program, Property, PropertyKind, Schema, Start, Variable, lint,
-};
+use crate::program::{Assumption, Initial, Measure, Owner, Program, Property, PropertyKind, Schema, Start, Variable};
 use crate::syntax;
 use crate::syntax::tree::{self, Declaration, Name};
 use crate::value::Type;
@@ -37,17 +35,13 @@ impl<'a> Checker<'a> {
             assumptions: Vec::new(),
             slots: 0,
             first_arrow: None,
-            lints: Vec::new(),
         };
         for declaration in declarations {
             self.in_frame(Place::Observation, |checker| checker.add(declaration, &mut program));
         }
         (program.slots, program.first_arrow) = (self.most_slots, self.first_arrow);
         self.check_uncalled_defs();
-        let label_spans = [Owner::Vertex, Owner::Edge].map(|it| self.names.of(it).labels.values().copied().collect());
-        self.finish()?;
-        program.lints = lint::lints(&program, &label_spans);
-        Ok(program)
+        self.finish().map(|()| program)
     }
 
     fn add(&mut self, declaration: &'a Declaration<'a>, program: &mut Program) -> Option<()> {
@@ -114,6 +108,7 @@ impl<'a> Checker<'a> {
         });
         Schema {
             labels: holdings.labels.keys().map(|&label| label.into()).collect(),
+            label_spans: holdings.labels.values().copied().collect(),
             variables: variables.collect(),
             start_order: holdings.start_order.clone(),
         }
@@ -125,7 +120,10 @@ impl<'a> Checker<'a> {
             return self.unknown_variable(owner, name);
         };
         if let Progress::Waiting(_) = self.names.of(owner).variables[index] {
-            self.nested(1, name.span, |checker| Some(checker.settle(owner, index)));
+            self.nested(1, name.span, |checker| {
+                checker.settle(owner, index);
+                Some(())
+            });
         }
         match &self.names.of(owner).variables[index] {
             Progress::Checked(variable) => Some((index, variable.ty)),

@@ -89,7 +89,7 @@ impl<'a> Checker<'a> {
             (Type::Int | Type::Real, Some(Type::Bool)) => format!("compare it, as in `{text} != 0`"),
             (Type::Vertex, Some(Type::Bool)) => format!("compare it, as in `{text} != nil`"),
             (_, Some(Type::Vertex)) => "give a vertex of the pattern, a `vertex` variable or `nil`".into(),
-            (Type::Bool, _) => format!("turn it into a number with `if {text} then 1 else 0`"),
+            (Type::Bool, _) => format!("turn it into a number with `(if {text} then 1 else 0)`"),
             _ => "a vertex can only be compared with `==` and `!=`; its `index` is a number".into(),
         };
         let wanted = wanted.map_or("a number".into(), described);

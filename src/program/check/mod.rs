@@ -47,7 +47,9 @@ struct Checker<'a> {
     errors: Vec<Diagnostic>,
     /// The body of a `def` is checked at each call, but each of its faults is reported once.
     reported: HashSet<(usize, usize)>,
-    /// Set by a limit, after which nothing more is checked.
+    /// How many errors were met, repeats included.
+    failures: usize,
+    /// Set by a limit or by many errors, after which nothing more is checked.
     gave_up: bool,
     depth: usize,
     file_nodes: usize,
@@ -64,6 +66,7 @@ impl<'a> Checker<'a> {
             frame: Frame::default(),
             errors: Vec::new(),
             reported: HashSet::new(),
+            failures: 0,
             gave_up: false,
             depth: 0,
             file_nodes: 0,
@@ -80,8 +83,9 @@ impl<'a> Checker<'a> {
                 None => diagnostic,
             };
             self.errors.push(diagnostic.at(self.source, span));
-            self.gave_up = self.errors.len() >= MOST_DIAGNOSTICS;
         }
+        self.failures += 1;
+        self.gave_up |= self.errors.len() >= MOST_DIAGNOSTICS || self.failures >= MOST_DIAGNOSTICS.pow(2);
     }
 
     fn fail<T>(&mut self, span: Span, message: impl Into<String>, hint: impl Into<String>) -> Option<T> {

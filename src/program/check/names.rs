@@ -126,9 +126,8 @@ impl<'a> Checker<'a> {
     /// Reports that nothing of this kind has this name. A near miss among `known` replaces the hint.
     pub(super) fn unknown<T>(&mut self, kind: &str, name: Name, hint: String, known: Vec<&str>) -> Option<T> {
         let error = Diagnostic::error(format!("unknown {kind} `{}`", name.text)).with_hint(hint);
-        if !self.gave_up && !self.reported.contains(&(name.span.start, name.span.end)) {
-            self.report(name.span, error.suggesting(name.text, known));
-        }
+        let is_news = !self.gave_up && !self.reported.contains(&(name.span.start, name.span.end));
+        self.report(name.span, if is_news { error.suggesting(name.text, known) } else { error });
         None
     }
 
@@ -148,14 +147,14 @@ impl<'a> Checker<'a> {
     /// `A|B`, where it is read.
     pub(super) fn label_set(&mut self, owner: Owner, names: &[Name]) -> Option<LabelSet> {
         let span = names.first()?.span.to(names.last()?.span);
+        let count = self.names.of(owner).labels.len();
+        // A set takes a bit for each label of the file.
+        self.grow(names.len() - 1 + count / 64, span)?;
         let mut labels = self.each(names, |checker, &name| checker.label(owner, name))?;
         if !self.frame.place.allows_labels() {
             let message = format!("{} cannot read a label", self.frame.place.noun());
             return self.fail(span, message, "labels are given last: test the variables that decide them");
         }
-        let count = self.names.of(owner).labels.len();
-        // A set takes a bit for each label of the file.
-        self.grow(names.len() - 1 + count / 64, span)?;
         labels.sort_unstable();
         Some(LabelSet::of(count, |label| labels.binary_search(&label).is_ok()))
     }

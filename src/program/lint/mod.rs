@@ -1,0 +1,89 @@
+//! Warnings about what is valid but probably not meant.
+
+mod reach;
+mod stale;
+
+use std::collections::HashSet;
+
+use super::{Action, Expr, ExprKind, Label, Owner, Program, Rule, Timing};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::syntax::MOST_DIAGNOSTICS;
+
+/// The one policy that reads `rate` and `after`.
+const TIMED_POLICY: &str = "clocks";
+
+struct Lint {
+    span: Span,
+    message: String,
+    hint: String,
+}
+
+impl Program {
+    /// The warnings about this file under the named policy, in the order of the file.
+    /// `given` are the labels that the user puts on vertices at the start.
+    pub fn warnings(&self, policy: &str, given: &[Label]) -> Vec<Diagnostic> {
+        let mut lints = reach::lints(self, given, policy == TIMED_POLICY);
+        lints.extend(self.rules.iter().flat_map(|rule| stale::lints(self, rule)));
+        lints.extend(self.unread_variables().chain(self.unread_messages()).chain(self.ignored_timing(policy)));
+        lints.sort_by_key(|lint| lint.span.start);
+        lints.truncate(MOST_DIAGNOSTICS);
+        let placed = |lint: Lint| Diagnostic::warning(lint.message).with_hint(lint.hint).at(&self.source, lint.span);
+        lints.into_iter().map(placed).collect()
+    }
+
+    fn unread_variables(&self) -> impl Iterator<Item = Lint> {
+        let read: HashSet<_> =
+            (self.nodes().filter_map(Expr::variable_read)).map(|(owner, _, variable)| (owner, variable)).collect();
+        let all = [Owner::Vertex, Owner::Edge].into_iter().flat_map(|owner| {
+            self.schema(owner).variables.iter().enumerate().map(move |(index, variable)| ((owner, index), variable))
+        });
+        all.filter(move |(key, _)| !read.contains(key)).map(|((owner, _), variable)| Lint {
+            span: variable.span,
+            message: format!("the {}variable `{}` is never read", owner.prefix(), variable.name),
+            hint: "remove it, or if it is a result, read it in a `measure` or a `finally`".into(),
+        })
+    }
+
+    fn unread_messages(&self) -> impl Iterator<Item = Lint> {
+        let mut settled: HashSet<_> = self.rules.iter().flat_map(|rule| &rule.receive).map(|it| it.message).collect();
+        self.rules.iter().flat_map(Rule::all_actions).filter_map(move |action| match *action {
+            Action::Send { message, span, .. } if settled.insert(message) => {
+                let name = &self.messages[message].name;
+                let hint = format!("it blocks all behind it in its channel; add a rule with `receives {name}`");
+                Some(Lint { span, message: format!("the message `{name}` is sent but never received"), hint })
+            }
+            _ => None,
+        })
+    }
+
+    fn ignored_timing(&self, policy: &str) -> Option<Lint> {
+        let mut timed = self.rules.iter().filter(|rule| !matches!(rule.timing, Timing::Default));
+        let first = timed.next().filter(|_| policy != TIMED_POLICY)?;
+        let clause = if matches!(first.timing, Timing::Rate(_)) { "rate" } else { "after" };
+        let others = match timed.count() {
+            0 => String::new(),
+            1 => ", and the timing of one more".into(),
+            more => format!(", and the timing of {more} more"),
+        };
+        let remedy = match &self.policy {
+            None => format!("add `policy {TIMED_POLICY}` to the file"),
+            Some(_) => format!("use `--policy {TIMED_POLICY}` if they matter"),
+        };
+        Some(Lint {
+            span: first.name_span,
+            message: format!("policy `{policy}` ignores the `{clause}` of rule `{}`{others}", first.name),
+            hint: format!("only `{TIMED_POLICY}` reads `rate` and `after`: {remedy}"),
+        })
+    }
+}
+
+impl Expr {
+    /// Whose variable this very node reads, from which slot, and which.
+    fn variable_read(&self) -> Option<(Owner, usize, usize)> {
+        match self.kind {
+            ExprKind::Variable(slot, variable) => Some((Owner::Vertex, slot, variable)),
+            ExprKind::EdgeVariable(slot, variable) => Some((Owner::Edge, slot, variable)),
+            _ => None,
+        }
+    }
+}

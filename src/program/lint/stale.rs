@@ -1,0 +1,126 @@
+//! Reads that were probably meant to see an earlier write of the same rule, and do not.
+
+use std::collections::HashSet;
+
+use indexmap::IndexMap;
+
+use super::Lint;
+use crate::diagnostic::Span;
+use crate::program::{Action, Expr, ExprKind, Label, Owner, Program, Query, Rule, Slot};
+use crate::value::{Fraction, Value};
+
+/// A variable of a bound vertex or edge.
+type Place = (Owner, Slot, usize);
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Write {
+    Variable(Place),
+    Label(Slot, Label),
+}
+
+pub(super) fn lints(program: &Program, rule: &Rule) -> Vec<Lint> {
+    let mut walk = Walk { program, rule, written: IndexMap::new(), warned: HashSet::new(), lints: Vec::new() };
+    walk.actions(&rule.actions);
+    walk.lints
+}
+
+struct Walk<'a> {
+    program: &'a Program,
+    rule: &'a Rule,
+    /// What may have been written on the way here, with the variables that `=` read to write it.
+    written: IndexMap<Write, HashSet<Place>>,
+    warned: HashSet<Write>,
+    lints: Vec<Lint>,
+}
+
+impl Walk<'_> {
+    fn actions(&mut self, actions: &[Action]) {
+        for action in actions {
+            let target = match *action {
+                Action::Assign { owner, slot, variable, .. } => Some((owner, slot, variable)),
+                _ => None,
+            };
+            if let Action::For { query, body } = action {
+                self.earlier_turns(query, body);
+            }
+            action.expressions().into_iter().flat_map(Expr::descendants).for_each(|node| self.read(node, target));
+            match action {
+                Action::If { arms, otherwise } => self.alternatives(arms.iter().map(|(_, it)| it).chain([otherwise])),
+                Action::Pick { body, otherwise, .. } => self.alternatives([body, otherwise]),
+                Action::For { body, .. } => self.actions(body),
+                _ => self.write(action),
+            }
+        }
+    }
+
+    /// No branch sees the writes of another, but what follows them sees all.
+    fn alternatives<'b>(&mut self, branches: impl IntoIterator<Item = &'b Vec<Action>>) {
+        let (before, mut all) = (self.written.len(), Vec::new());
+        for branch in branches {
+            self.actions(branch);
+            all.extend(self.written.drain(before..));
+        }
+        self.written.extend(all);
+    }
+
+    /// `for v -- u { v.total = v.total + u.x }` keeps only its last turn.
+    fn earlier_turns(&mut self, query: &Query, body: &[Action]) {
+        // Slots are dealt in the order written, so all that the loop binds come after those outside it.
+        let Some(first_inner) = query.bound_slots().into_iter().min() else { return };
+        for action in Action::flatten(body) {
+            if matches!(*action, Action::Assign { slot, operator: None, .. } if slot < first_inner) {
+                self.write(action);
+            }
+        }
+    }
+
+    fn write(&mut self, action: &Action) {
+        let (write, sources) = match *action {
+            Action::Relabel { slot, label, .. } => (Write::Label(slot, label), HashSet::new()),
+            // After `v.load = 0`, a read of `v.load` can only be meant to fetch what was cleared.
+            Action::Assign { operator: None, ref value, .. } if is_blank(value) => return,
+            Action::Assign { owner, slot, variable, operator, ref value, .. } => {
+                let sources = value.descendants().filter_map(Expr::variable_read).filter(|_| operator.is_none());
+                (Write::Variable((owner, slot, variable)), sources.collect())
+            }
+            _ => return,
+        };
+        self.written.entry(write).or_insert(sources);
+    }
+
+    /// `target` is the variable that the read's action writes.
+    fn read(&mut self, node: &Expr, target: Option<Place>) {
+        if let Some(place) = node.variable_read()
+            && let Some(sources) = self.written.get(&Write::Variable(place))
+        {
+            // `v.x = u.x, u.x = v.x` is an exchange, which relies on the old value.
+            if !target.is_some_and(|target| target != place && sources.contains(&target)) {
+                let hint = match target == Some(place) {
+                    true => {
+                        "to add to what was written, use `+=` or `-=`; an aggregate such as `max` folds many values"
+                    }
+                    false => "name the new value with `let` and use that; if the old one is meant, read it first",
+                };
+                self.warn(Write::Variable(place), node.span, hint);
+            }
+        } else if let ExprKind::Is(slot, labels) | ExprKind::EdgeIs(slot, labels) = &node.kind
+            && let Some(write) =
+                labels.iter().map(|it| Write::Label(*slot, it)).find(|it| self.written.contains_key(it))
+        {
+            self.warn(write, node.span, "put this beside the relabelling; if the old label is meant, test it first");
+        }
+    }
+
+    fn warn(&mut self, write: Write, span: Span, hint: &str) {
+        if self.warned.insert(write) {
+            let (rule, read) = (&self.rule.name, self.program.source.quote(span));
+            let message =
+                format!("in rule `{rule}`: `{read}` reads the state from before the step, not the earlier write");
+            self.lints.push(Lint { span, message, hint: hint.into() });
+        }
+    }
+}
+
+fn is_blank(value: &Expr) -> bool {
+    *value == Expr::literal(Value::<Fraction>::zero(value.ty), value.span)
+}

@@ -1,0 +1,196 @@
+use insta::assert_snapshot;
+
+use super::*;
+
+fn refusals(cases: &[&str]) -> String {
+    transcript(cases, |case| with_prelude(case).expect_err(case).to_string())
+}
+
+#[test]
+fn signs_from_other_languages() {
+    let said = refusals(&[
+        "rule R: v if v.x = 1 => v:B",
+        "rule R: v => v.x == 1",
+        "rule R: v => v.x := 1",
+        "rule R: v => v.x *= 2",
+        "rule R: v => x = 1",
+        "rule R: v:A -> v:B",
+        "rule R: v:A if v.x > 0 -> v:B",
+        "rule R: v if v.x > 0 && v.y > 0 => v:B",
+        "rule R: v if v.x > 0 || v.y > 0 => v:B",
+        "rule R: v if !any(v -- :A) => v:B",
+        "rule R: v if v.x <> 0 => v:B",
+        "rule R: v if v.x =< 0 => v:B",
+        "rule R: v if v.x ≥ 0 => v:B",
+        "rule R: v if v.x % 2 == 0 => v:B",
+        "rule R: v => v:B; v.x = 1",
+        "rule R: v - u => v:B",
+        "rule R: v --> u => v:B",
+        "rule R: v – u => v:B",
+        "rule R: v if v:A => v:B",
+        "rule R: v if v is not A => v:B",
+        "// a comment",
+        "measure m = 2 ** 3",
+        "measure m = .5",
+        "always count(:A) => 1",
+    ]);
+    assert_snapshot!(said);
+}
+
+#[test]
+fn misplaced_and_missing_words() {
+    let said = refusals(&[
+        "lables C, D",
+        "Rule R: v => v:B",
+        "var z = 1\nfinaly true",
+        "rule R: v If v.x > 0 => v:B",
+        "rule R: v if v.x > 0 AND v.y > 0 => v:B",
+        "rule R: v if Not v.x > 0 => v:B",
+        "rule R: v -- u => sned Token(1) to u",
+        "rule R: v rat 2 => v:B",
+        "var z: integer = 1",
+        "var rate = 1",
+        "var n = 1",
+        "edge labels idle, start",
+        "rule R: v -- to => v:B",
+        "rule R: v => v:B v.x = 1",
+        "rule R: v => v:B\n    v.x = 1",
+        "rule R: v => v:B,",
+        "edge labels C D",
+        "rule v:A => v:B",
+        "rule: v:A => v:B",
+        "rule R: v:A",
+        "rule R: v rate 2 if v.x > 0 => v:B",
+        "rule R: v priority 1.5 => v:B",
+        "rule R: v =>",
+        "rule R: v => if v.x > 0 then v:B",
+        "rule R: v => if v.x > 0 { v:B",
+        "rule R: v => send Token(1)",
+        "rule R: v if 0 < v.x < 3 => v:B",
+        "rule R: v if count(v -- :A == 1 => v:B",
+        "measure m = (1 + 2",
+        "measure m = 1 + if true then 1 else 0",
+        "measure m = if true then 1",
+        "measure m = sum(v -- :A)",
+        "measure m = 2 n",
+        "message Ping(id)",
+        "param k",
+        "stop count(:A) == 0",
+    ]);
+    assert_snapshot!(said);
+}
+
+#[test]
+fn unknown_and_repeated_names() {
+    let said = refusals(&[
+        "var weight = 1\nrule R: v => v.wieght = 2",
+        "rule R: v:C => v:B",
+        "rule R: v:Tree => v:B",
+        "rule R: v -[e]- u => e.x = 1",
+        "rule R: v => u:B",
+        "rule R: v if x > 0 => v:B",
+        "rule R: v if v == A => v:B",
+        "rule R: v if True => v:B",
+        "rule R: v if self.x > 0 => v:B",
+        "rule R: v if cuont(u.x > 0 for v -- u) > 0 => v:B",
+        "rule R: v => broadcast Tokn(1)",
+        "rule R: v => if true { let c = 1 }, v.x = c",
+        "def f = v.x\nrule R: v if f > 0 => v:B",
+        "def unused(v) = v.z + k",
+        "def f(a) = g(a)\ndef g(a) = f(a)",
+        "param p = q\nparam q = p",
+        "var a = self.b\nvar b = self.a",
+        "rule R: v => skip\nrule R: v => skip",
+        "param k = 1\ndef k = 2",
+        "def f(a, a) = 1",
+        "elect A\nelect B",
+        "assume tre",
+    ]);
+    assert_snapshot!(said);
+}
+
+#[test]
+fn wrong_types() {
+    let said = refusals(&[
+        "rule R: v => v.x = v.x / 2",
+        "rule R: v if v.x => v:B",
+        "rule R: v => v.x = 1 + (v.y > 0)",
+        "rule R: v => v.x = 1 / 2 div 3",
+        "rule R: v -- u if v < u => v:B",
+        "rule R: v if v.parent == 0 => v:B",
+        "rule R: v if v.parent.x > 0 => v:B",
+        "rule R: v if v.parent is A => v:B",
+        "rule R: v -[e]- u if e == e => v:B",
+        "rule R: v -- u => v.parent += u",
+        "rule R: v => v.degree = 1",
+        "rule R: v => send Token(0.5) to 1",
+        "rule R: v => broadcast Token",
+        "rule R: v receives Token(a, b) => skip",
+        "measure m = if n > 1 then 1 else true",
+        "measure m = any(:A)",
+        "measure m = abs(1, 2)",
+        "measure m = sum(v -- u)",
+        "measure m = sum(v.x for v else 0)",
+        "measure m = sum(c for c in 0..n / 2)",
+        "measure m = 9223372036854775808 + 1e999",
+        "def f(a) = a\nmeasure m = f(1, 2)",
+        "var z: int",
+        "input z",
+        "edge var end = nil",
+    ]);
+    assert_snapshot!(said);
+}
+
+#[test]
+fn things_out_of_place() {
+    let said = refusals(&[
+        "rule R: v if pending > 0 => v:B",
+        "rule R: v => for u:A { u:B }",
+        "def total = sum(v.x for v)\nrule R: v rate total => v:B",
+        "var z = count(u)",
+        "var z = count(self -- :A)",
+        "start B if self is A",
+        "rule R: v rate uniform(0, 1) => v:B",
+        "param k = randint(1, 2)",
+        "always bernoulli(1)",
+        "var z = permutation() + 1",
+        "rule R: v -- A => v:B",
+        "rule R: v -[Tree]- u => v:B",
+        "rule R: v, u => v:B",
+        "rule R: v -- v => v:B",
+        "rule R: v -[e]- u -[e]- w => v:B",
+        "rule R: v => let u = 1, for v -- u { skip }",
+        "rule R: v receives Token(a) from v => v:B",
+        "rule R: v -- u receives Token(u) => v:B",
+        "measure m = sum(components(v -- _) for v)",
+    ]);
+    assert_snapshot!(said);
+}
+
+#[test]
+fn all_errors_come_in_one_pass_and_none_follows_from_another() {
+    let said = refusals(&[
+        "var z = nope\nrule R: v:C -- u if v.z > u.q + r => let c = s, v.x = c + v.z, u:D",
+        "rule R: v if v.x = 1 => v:B\nvar z = 1\nrule S: v => v:B v:A\nmeasure m = (1",
+        "def f(v) = v.q\nrule R: v if f(v) > f(v) => v.x = f(v)",
+    ]);
+    assert_snapshot!(said);
+}
+
+#[test]
+fn bad_settings() {
+    let refusal = |setting: &str| {
+        let (name, value) = setting.split_once('=').unwrap();
+        let source = Source::new("test.rules", "param attempts = 2\nparam p = 0.5\nmeasure m = attempts + attempts");
+        Program::compile(source, &[(name.into(), value.into())]).expect_err(setting).to_string()
+    };
+    let said = transcript(&["atempts=1", "other=1", "attempts=1/3", "attempts=many", "p=0,5"], refusal);
+    assert_snapshot!(said);
+}
+
+#[test]
+fn an_arrow_needs_a_directed_graph() {
+    let program = with_prelude("def unused(v) = any(v -> _)\nrule R: v <-[e]- u => v:B").unwrap();
+    assert!(program.check_direction(true).is_ok());
+    assert_snapshot!(program.check_direction(false).unwrap_err());
+}
