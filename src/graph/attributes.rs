@@ -10,7 +10,7 @@ pub(super) struct Key(u32);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Text(u32);
 
-/// Texts by key and item, where an item is a vertex or an edge.
+/// Texts by key and item, where an item is a vertex or an edge. As in Graphviz, an empty text is no value.
 ///
 /// A default is stored once, however many items take it, so memory follows the size of the file.
 #[derive(Clone, Debug, Default)]
@@ -18,6 +18,8 @@ pub(super) struct Attributes {
     keys: Names,
     columns: Vec<Column>,
     texts: Texts,
+    /// Whether `weight` finds `Weight`, as it should in the header of a table.
+    pub ignores_case: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -50,8 +52,10 @@ impl Attributes {
     }
 
     pub fn get(&self, item: u32, key: &str) -> Option<&str> {
-        let text = self.columns[self.keys.find(key)? as usize].get(item)?;
-        Some(self.texts.get(text.0))
+        let in_any_case = || (0..).zip(self.keys()).find(|(_, name)| name.eq_ignore_ascii_case(key)).map(|(i, _)| i);
+        let column = self.keys.find(key).or_else(|| self.ignores_case.then(in_any_case)?)?;
+        let text = self.columns[column as usize].get(item)?;
+        Some(self.texts.get(text.0)).filter(|value| !value.is_empty())
     }
 
     pub fn set(&mut self, item: u32, key: &str, value: &str) {
@@ -76,6 +80,12 @@ impl Attributes {
     /// Notes a value. Unless items come in order and once each, [`Attributes::settle`] must follow.
     pub fn record(&mut self, item: u32, key: Key, text: Text) {
         self.columns[key.0 as usize].values.push((item, text));
+    }
+
+    /// [`Attributes::record`] for a value that is not shared.
+    pub fn record_text(&mut self, item: u32, key: &str, value: &str) {
+        let (key, text) = (self.key(key), self.text(value));
+        self.record(item, key, text);
     }
 
     /// Sets the default of the items from `first` on, and returns the one that it replaces.

@@ -103,6 +103,16 @@ impl Builder {
         Ok(Some(self.edge_count() - 1))
     }
 
+    pub fn ends(&self) -> &[(Vertex, Vertex)] {
+        &self.ends
+    }
+
+    /// Gives the ends of the edges so far their final numbers.
+    pub fn renumber(&mut self, new: impl Fn(Vertex) -> Vertex) {
+        self.ends.iter_mut().for_each(|(tail, head)| (*tail, *head) = (new(*tail), new(*head)));
+        self.first_loop = self.first_loop.map(new);
+    }
+
     /// `source` is what a warning calls the graph.
     pub fn finish(mut self, source: &str) -> Graph {
         let listed = self.ends.len();

@@ -4,8 +4,8 @@ use std::{fmt, io, iter};
 
 use super::builder::SizeLimit;
 use super::generate::Generator;
-use super::{Format, Graph};
-use crate::diagnostic::{Diagnostic, Result};
+use super::{Format, Graph, family, format};
+use crate::diagnostic::Result;
 use crate::limits::DEFAULT_EDGES;
 
 /// Reads and generates graphs, within a limit on their size.
@@ -51,32 +51,48 @@ impl Loader {
 
     /// Whether `text` is meant as a family, such as `trees:9` or `ring:3..6`.
     pub fn is_family(text: &str) -> bool {
-        Self::is_spec(text) && text.contains("..")
+        Self::is_spec(text) && family::is_family(text)
     }
 
-    /// Builds the graph that a generator such as `path:5` or `tree:100` describes.
+    /// Builds the graph that a generator such as `path:5` or `tree:100` describes, or one member
+    /// of a family by its name, such as `trees:9#12`.
     pub fn generate(self, spec: &str) -> Result<Graph> {
-        Generator::parse(spec)?.build(self.seed, self.limit)
+        if Self::is_family(spec) {
+            return Err(family::not_one_graph(spec).into());
+        }
+        match spec.split_once('#') {
+            Some((family, number)) if family::is_family(family) => family::member(family, number, self.limit),
+            _ => Generator::parse(spec)?.build(self.seed, self.limit),
+        }
     }
 
     /// The graphs of a family such as `trees:1..9`, smallest first, or the one graph of a generator.
     pub fn family(self, spec: &str) -> Result<Graphs<'static>> {
-        Ok(Graphs(Box::new(iter::once(Ok((spec.to_owned(), self.generate(spec)?))))))
+        if Self::is_family(spec) {
+            return family::members(spec, self.limit);
+        }
+        Ok(Graphs::new(iter::once(Ok((spec.to_owned(), self.generate(spec)?)))))
     }
 
     /// Reads a file that holds one graph. Messages call the file by `name`.
-    pub fn read(self, name: &str, _input: impl io::Read, format: Format) -> Result<Graph> {
-        Err(Diagnostic::error(format!("{name}: {format} cannot be read yet")).into())
+    pub fn read(self, name: &str, input: impl io::Read, format: Format) -> Result<Graph> {
+        format::read(name, input, format, self.limit)
     }
 
     /// Reads each graph of a file. A graph6 stream is read only as far as its graphs are asked for.
     pub fn read_all<'a>(self, name: &str, input: impl io::Read + Send + 'a, format: Format) -> Result<Graphs<'a>> {
-        Ok(Graphs(Box::new(iter::once(Ok((name.to_owned(), self.read(name, input, format)?))))))
+        format::read_all(name, input, format, self.limit)
     }
 }
 
 /// Graphs, each with a short name, made or read one at a time.
 pub struct Graphs<'a>(Box<dyn Iterator<Item = Result<(String, Graph)>> + Send + 'a>);
+
+impl<'a> Graphs<'a> {
+    pub(super) fn new(graphs: impl Iterator<Item = Result<(String, Graph)>> + Send + 'a) -> Self {
+        Graphs(Box::new(graphs))
+    }
+}
 
 impl Iterator for Graphs<'_> {
     type Item = Result<(String, Graph)>;

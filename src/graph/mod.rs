@@ -3,6 +3,7 @@
 mod attributes;
 mod builder;
 mod convert;
+mod family;
 mod format;
 mod generate;
 mod loader;
@@ -14,6 +15,7 @@ use std::borrow::Cow;
 use std::io;
 
 use attributes::Attributes;
+pub(crate) use family::FAMILIES;
 pub use format::Format;
 pub(crate) use format::{Field, decode, spreadsheet_cell};
 pub(crate) use generate::GENERATORS;

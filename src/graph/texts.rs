@@ -73,3 +73,14 @@ impl Names {
 fn widen(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }
+
+impl<T: AsRef<str>> FromIterator<T> for Names {
+    /// Leaves out repeats.
+    fn from_iter<I: IntoIterator<Item = T>>(texts: I) -> Self {
+        let mut names = Names::default();
+        for text in texts {
+            names.intern(text.as_ref());
+        }
+        names
+    }
+}

@@ -1,11 +1,28 @@
 //! The file formats.
 
-use std::borrow::Cow;
+mod declared;
+mod dot;
+mod edges;
+mod file;
+mod foreign;
+mod gml;
+mod graph6;
+mod graphml;
+mod view;
+
+use std::io::{self, BufReader, BufWriter, Write};
 use std::path::Path;
 use std::str::FromStr;
-use std::{fmt, io};
+use std::{fmt, iter};
 
-use super::{Graph, quoted};
+pub(crate) use edges::spreadsheet_cell;
+use file::File;
+pub(crate) use file::decode;
+pub(crate) use view::Field;
+use view::View;
+
+use super::builder::SizeLimit;
+use super::{Graph, Graphs, quoted};
 use crate::diagnostic::{Diagnostic, Error, Result};
 
 /// A format of graph files. It parses from its name or from an extension, in any letter case.
@@ -23,19 +40,22 @@ pub enum Format {
     Edges,
     /// An edge list that is written with commas: `.csv`.
     Csv,
-    /// nauty's graph6, sparse6 and digraph6: `.g6`, `.s6`, `.d6`.
+    /// nauty's graph6, or digraph6 for a directed graph: `.g6`, `.d6`. Reads sparse6 too.
     Graph6,
+    /// nauty's sparse6: `.s6`. Reads graph6 and digraph6 too.
+    Sparse6,
 }
 
 impl Format {
     /// Each format's name, then its other spellings.
-    const SPELLINGS: [(Format, &[&str]); 6] = [
+    const SPELLINGS: [(Format, &[&str]); 7] = [
         (Format::Dot, &["dot", "gv"]),
         (Format::Gml, &["gml"]),
         (Format::GraphMl, &["graphml"]),
         (Format::Edges, &["edges", "txt", "tsv", "edgelist"]),
         (Format::Csv, &["csv"]),
-        (Format::Graph6, &["graph6", "g6", "sparse6", "s6", "digraph6", "d6"]),
+        (Format::Graph6, &["graph6", "g6", "digraph6", "d6"]),
+        (Format::Sparse6, &["sparse6", "s6"]),
     ];
 
     /// The format that a file's extension stands for.
@@ -64,39 +84,60 @@ impl fmt::Display for Format {
     }
 }
 
-/// An attribute to write: its name, and its value for each vertex or edge that has one.
-pub(crate) struct Field<'a> {
-    key: Cow<'a, str>,
-    value: Box<dyn Fn(u32) -> Option<Cow<'a, str>> + 'a>,
+/// The graphs of a file. Only nauty's formats hold more than one.
+pub(super) fn read_all<'a>(
+    name: &str,
+    input: impl io::Read + Send + 'a,
+    format: Format,
+    limit: SizeLimit,
+) -> Result<Graphs<'a>> {
+    Ok(match format {
+        Format::Graph6 | Format::Sparse6 => {
+            Graphs::new(graph6::Stream::new(name, BufReader::new(file::decoder(input)), limit))
+        }
+        _ => Graphs::new(iter::once(Ok((name.to_owned(), read(name, input, format, limit)?)))),
+    })
 }
 
-impl<'a> Field<'a> {
-    pub fn new<T: Into<Cow<'a, str>>>(key: impl Into<Cow<'a, str>>, value: impl Fn(u32) -> Option<T> + 'a) -> Self {
-        Field { key: key.into(), value: Box::new(move |item| value(item).map(T::into)) }
-    }
+pub(super) fn read(name: &str, input: impl io::Read, format: Format, limit: SizeLimit) -> Result<Graph> {
+    let reader = match format {
+        Format::Dot => dot::read,
+        Format::Gml => gml::read,
+        Format::GraphMl => graphml::read,
+        Format::Edges | Format::Csv => edges::read,
+        Format::Graph6 | Format::Sparse6 => {
+            return graph6::Stream::new(name, BufReader::new(file::decoder(input)), limit).only_graph();
+        }
+    };
+    let text = decode(name, input)?;
+    let file = File { name, text: &text };
+    foreign::refuse(file, format)?;
+    let mut builder = reader(file, limit)?;
+    builder.warnings.extend(file.undecoded(builder.names.as_ref()));
+    drop(text);
+    Ok(builder.finish(name))
 }
 
 impl Graph {
     /// Writes the graph with further attributes, which replace those of the same name.
     pub(crate) fn write_with<'a>(
         &'a self,
-        _output: impl io::Write,
+        output: impl Write,
         format: Format,
-        _vertex_fields: Vec<Field<'a>>,
-        _edge_fields: Vec<Field<'a>>,
+        vertex_fields: Vec<Field<'a>>,
+        edge_fields: Vec<Field<'a>>,
     ) -> io::Result<()> {
-        Err(io::Error::other(format!("{format} cannot be written yet")))
+        let view = &View::new(self, vertex_fields, edge_fields)?;
+        let out = &mut BufWriter::new(output);
+        match format {
+            Format::Dot => dot::write(view, out),
+            Format::Gml => gml::write(view, out),
+            Format::GraphMl => graphml::write(view, out),
+            Format::Edges => edges::write(view, '\t', out),
+            Format::Csv => edges::write(view, ',', out),
+            Format::Graph6 => graph6::write_dense(self, out),
+            Format::Sparse6 => graph6::write_sparse(self, out),
+        }?;
+        out.flush()
     }
-}
-
-/// Reads UTF-8, or UTF-16 that starts with a byte order mark.
-pub(crate) fn decode(name: &str, input: impl io::Read) -> Result<String> {
-    let decoder = encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(input);
-    io::read_to_string(decoder).map_err(|error| Diagnostic::error(format!("cannot read {name}: {error}")).into())
-}
-
-/// Puts an apostrophe before a CSV cell that a spreadsheet would run as a formula.
-pub(crate) fn spreadsheet_cell(text: &str) -> Cow<'_, str> {
-    let runs = text.trim_start_matches(['\'', ' ']).starts_with(['=', '+', '-', '@', '\t', '\r', '\n']);
-    if runs && !text.parse().is_ok_and(f64::is_finite) { format!("'{text}").into() } else { text.into() }
 }

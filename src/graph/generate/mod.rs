@@ -3,7 +3,7 @@
 mod random;
 
 use super::builder::SizeLimit;
-use super::{Graph, quoted};
+use super::{FAMILIES, Graph, quoted};
 use crate::chance::Random;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::value::Vertex;
@@ -25,10 +25,13 @@ pub(crate) const GENERATORS: &[(&str, &str)] = &[
     ("gnp:N,P", "a random graph that has each edge with probability P"),
 ];
 
-type Ends = Vec<(Vertex, Vertex)>;
+pub(super) type Ends = Vec<(Vertex, Vertex)>;
 
 /// A point of the square grid.
 pub(super) type Point = (i32, i32);
+
+/// The steps to the four neighbours of a point. Each is a quarter turn from the one before.
+pub(super) const SIDES: [Point; 4] = [(1, 0), (0, 1), (-1, 0), (0, -1)];
 
 /// A request that can be met, if the graph is not too large.
 #[derive(Clone, Copy, Debug)]
@@ -52,7 +55,7 @@ impl Generator {
     pub fn parse(spec: &str) -> Result<Self> {
         let (word, arguments) = split(spec);
         let Some((form, what)) = GENERATORS.iter().find(|(form, _)| split(form).0 == word) else {
-            return Err(unknown(spec, "generator", GENERATORS.iter().map(|&(form, _)| form)).into());
+            return Err(unknown(&word).into());
         };
         let Some(generator) = Self::from_parts(&word, arguments) else {
             let error = Diagnostic::error(format!("cannot read the numbers of {}", quoted(spec)));
@@ -106,7 +109,7 @@ impl Generator {
     }
 
     /// The numbers of vertices and edges. Where chance decides the latter, about as many.
-    fn size(self) -> (usize, usize) {
+    pub fn size(self) -> (usize, usize) {
         let pairs = |n: usize| n.saturating_mul(n.saturating_sub(1)) / 2;
         match self {
             Self::Path(n) | Self::Star(n) | Self::Binary(n) | Self::Tree(n) => (n, n.saturating_sub(1)),
@@ -180,13 +183,12 @@ pub(super) fn split(spec: &str) -> (String, &str) {
     (word.trim().to_lowercase(), arguments)
 }
 
-/// The error for a spec whose word is none of `forms`.
-pub(super) fn unknown<'a>(spec: &str, what: &str, forms: impl Iterator<Item = &'a str>) -> Diagnostic {
-    let forms: Vec<_> = forms.collect();
-    let word = split(spec).0;
-    Diagnostic::error(format!("there is no {what} called {}", quoted(&word)))
-        .with_hint(format!("use one of {}", forms.join(", ")))
-        .suggesting(&word, forms.iter().map(|form| split(form).0))
+fn unknown(word: &str) -> Diagnostic {
+    let forms = GENERATORS.iter().map(|&(form, _)| form);
+    let words = GENERATORS.iter().chain(FAMILIES).map(|(form, _)| split(form).0);
+    Diagnostic::error(format!("there is no generator called {}", quoted(word)))
+        .with_hint(format!("use one of {}", forms.collect::<Vec<_>>().join(", ")))
+        .suggesting(word, words)
 }
 
 /// A whole number. One too large to hold becomes the largest, which every limit refuses.

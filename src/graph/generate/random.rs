@@ -3,7 +3,7 @@
 use hashbrown::{HashMap, HashSet};
 use rand::seq::SliceRandom;
 
-use super::{Ends, Point, pairs};
+use super::{Ends, Point, SIDES, pairs};
 use crate::chance::{Chance, Random};
 use crate::value::Vertex;
 
@@ -53,7 +53,6 @@ pub(super) fn k_tree(n: Vertex, k: usize, random: &mut Random) -> Ends {
 
 /// Grows from one point, by random points of the border, and keeps every edge between them.
 pub(super) fn polyominoid(n: usize, points: &mut Vec<Point>, random: &mut Random) -> Ends {
-    const SIDES: [Point; 4] = [(1, 0), (0, 1), (-1, 0), (0, -1)];
     let mut vertices = HashMap::<Point, Vertex>::with_capacity(n);
     let mut border = vec![(0, 0)];
     let mut ends = Ends::new();

@@ -1,0 +1,86 @@
+//! Tables without a header that would pass for an edge list, but are or may be something else.
+
+use super::number;
+use super::rows::{BLANKS, Row, Rows};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::graph::builder::Builder;
+use crate::graph::format::File;
+use crate::graph::quoted;
+
+const ADD_HEADER: &str = "if these rows are edges, put a header above them that begins with `source` and `target`";
+
+pub(super) fn refuse_matrix(file: File, separator: u8) -> Result<()> {
+    let rows = || Rows::new(file, separator).filled();
+    let width = rows().take(2).map(|row| row.cells.len()).max().unwrap_or(0);
+    let height = rows().take(width + 2).count();
+    // The first row and the first column may each hold the names of the vertices.
+    let is_matrix = |(top, left): (usize, usize)| {
+        let n = height.saturating_sub(top);
+        let (mut is_binary, mut has_loop) = (true, false);
+        let is_numeric = n >= 3
+            && n + left == width
+            && rows().skip(top).enumerate().all(|(i, row)| {
+                let mut values =
+                    row.cells.iter().skip(left).map(|cell| if cell.is_empty() { Some(0.0) } else { number(cell) });
+                has_loop |= values.clone().nth(i).is_some_and(|value| value != Some(0.0));
+                is_binary &= values.clone().all(|value| matches!(value, Some(0.0 | 1.0)));
+                values.all(|value| value.is_some())
+            });
+        // A few edges with a few columns make a square too.
+        is_numeric && (is_binary || !has_loop || n > 4)
+    };
+    match rows().next() {
+        Some(first) if [(0, 0), (1, 1), (1, 0), (0, 1)].into_iter().any(is_matrix) => {
+            let error = file.error(first.span, "this looks like an adjacency matrix, not an edge list");
+            Err(error.with_hint(format!("save the graph with one edge on each row; {ADD_HEADER}")).into())
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Refuses `a -> b` and `a b;`, whose marks would become names.
+pub(super) fn refuse_marks(file: File, row: &Row) -> Result<()> {
+    let is_arrow = row.cells.len() > 2 && matches!(row.cell(1), "-" | "--" | "->" | "<-" | "<->" | "=>" | "→" | ":");
+    let is_unquoted = || !file.text[row.span.clone()].contains('"');
+    let has_mark = row.cell(0).ends_with([',', ';', ':']) || row.cell(1).ends_with([',', ';']);
+    if (is_arrow || has_mark) && is_unquoted() {
+        let error = file.error(row.span.clone(), "this row has punctuation besides the names of two vertices");
+        return Err(error.with_hint("write `a b`, or put the names in quotes; `graph { a -- b }` is DOT").into());
+    }
+    Ok(())
+}
+
+/// For a row of another length than the first. It is only a warning if some edges may just lack a value.
+pub(super) fn uneven(file: File, separator: u8, first: &Row, row: &Row) -> Result<Diagnostic> {
+    let message = format!("this row has {} columns, but the first has {}", row.cells.len(), first.cells.len());
+    let has_words = [first, row].iter().any(|row| row.cells.iter().skip(2).any(|cell| number(cell).is_none()));
+    if separator == BLANKS && has_words {
+        let hint = "put a name with spaces in quotes, start a title with `#`, and turn an adjacency list into edges";
+        return Err(file.error(row.span.clone(), message).with_hint(hint).into());
+    }
+    let message = format!("{message}; each row is read as one edge, not as an adjacency list");
+    Ok(file.warning(row.span.clone(), message).with_hint(ADD_HEADER))
+}
+
+/// Warns of a first row that was read as an edge, but looks like a header or like the graph's size.
+pub(super) fn first_row(file: File, first: &Row, rows: usize, builder: &Builder) -> Option<Diagnostic> {
+    let [a, b] = [first.cell(0), first.cell(1)];
+    let likeness = match (number(a), number(b)) {
+        (None, None) => {
+            let others = builder.ends().get(1..).filter(|others| !others.is_empty())?;
+            let is_apart = others.iter().all(|&(tail, head)| tail.min(head) > 1);
+            let others_are_numbers = builder.names.as_ref()?.iter().skip(2).all(|name| number(name).is_some());
+            (is_apart && (others_are_numbers || a.len() + b.len() >= 6)).then_some("a header or a title")
+        }
+        (Some(vertices), Some(edges)) => {
+            let order = f64::from(builder.vertex_count());
+            let fits = rows > 2 && edges == (rows - 1) as f64 && (vertices == order || vertices + 1.0 == order);
+            fits.then_some("the numbers of vertices and edges")
+        }
+        _ => None,
+    }?;
+    let message = format!("this row is read as an edge between {} and {}, but may be {likeness}", quoted(a), quoted(b));
+    Some(
+        file.warning(first.span.clone(), message).with_hint(format!("start it with `#` to leave it out; {ADD_HEADER}")),
+    )
+}

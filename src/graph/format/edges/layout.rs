@@ -1,0 +1,91 @@
+//! Finds the separator and the header of an edge list, from its first rows.
+
+use std::cmp::Reverse;
+
+use super::rows::{BLANKS, Row, Rows};
+use super::{END_TITLES, has_decimal_comma, number};
+use crate::diagnostic::Result;
+use crate::graph::format::File;
+
+/// Of two that fit equally well, the earlier is less likely to be part of a name.
+const SEPARATORS: [u8; 5] = [b'\t', b';', b',', b'|', BLANKS];
+const SAMPLE_ROWS: usize = 50;
+
+pub(super) struct Layout<'a> {
+    pub separator: u8,
+    pub header: Option<Row<'a>>,
+    /// The columns of an edge's tail and head.
+    pub ends: [usize; 2],
+}
+
+type Sample<'a> = (u8, Vec<Row<'a>>);
+
+impl<'a> Layout<'a> {
+    pub fn of(file: File<'a>) -> Result<Self> {
+        let samples: [Sample; 5] = SEPARATORS.map(|it| (it, Rows::new(file, it).filled().take(SAMPLE_ROWS).collect()));
+        let headers = samples.iter().filter_map(|(separator, rows)| {
+            let (index, ends) =
+                (0..).zip(rows).find_map(|(index, row)| Some((index, end_columns(row, *separator)?)))?;
+            Some((*separator, &rows[..index], &rows[index], ends))
+        });
+        let Some((separator, above, header, ends)) = headers.min_by_key(|(.., row, ends)| (row.span.start, ends[0]))
+        else {
+            return Ok(Layout { separator: best_separator(&samples), header: None, ends: [0, 1] });
+        };
+        // What is above the header is a title, unless it could be an edge.
+        let is_edge =
+            |row: &&Row| row.cells.len() <= header.cells.len() && ends.iter().all(|&end| !row.cell(end).is_empty());
+        if let Some(row) = above.iter().find(is_edge) {
+            let error = file.error(row.span.clone(), "this row is above the header, but could be an edge");
+            return Err(error.with_hint("start a title with `#`; if it is an edge, put a header above it").into());
+        }
+        Ok(Layout { separator, header: Some(header.clone()), ends })
+    }
+
+    /// The separator, in words.
+    pub fn separator_name(&self) -> &'static str {
+        match self.separator {
+            b'\t' => "tabs",
+            b';' => "semicolons",
+            b',' => "commas",
+            b'|' => "bars",
+            _ => "spaces",
+        }
+    }
+}
+
+/// Where a header has the two ends of an edge. A spreadsheet may put other columns first.
+fn end_columns(row: &Row, separator: u8) -> Option<[usize; 2]> {
+    let column = |title: &str| row.cells.iter().position(|cell| cell.trim().eq_ignore_ascii_case(title));
+    let found = END_TITLES.iter().filter_map(|[tail, head]| Some([column(tail)?, column(head)?]));
+    // Between spaces, `Roads from Brest to Paris` is a title.
+    found.filter(|&[tail, head]| separator != BLANKS || tail + head == 1).min()
+}
+
+fn best_separator(samples: &[Sample; 5]) -> u8 {
+    let [marks @ .., (_, words)] = samples;
+    // In `1 2<tab>5`, `a b 1,5` and `a b {'x': 1, 'y': 2}`, the other mark comes after the edge.
+    let has_spaced_ends = |row: &Row| {
+        let ends = [row.cell(0), row.cell(1)];
+        let has_extras = row.dictionary.is_some() || has_decimal_comma(row.cell(2));
+        ends.iter().all(|end| number(end).is_some()) || has_extras && ends.iter().all(|end| is_one_name(end))
+    };
+    let fits = |rows: &[Row]| rows.iter().filter(|row| !row.cell(0).is_empty() && row.cells.len() > 1).count();
+    let best = marks.iter().min_by_key(|(_, rows)| Reverse(fits(rows))).filter(|(separator, rows)| match separator {
+        // Tabs may be mere white space, among spaces or several in a row.
+        b'\t' => fits(rows) == rows.len() && rows.iter().all(|row| !row.cell(1).is_empty()),
+        _ => 2 * fits(rows) >= rows.len(),
+    });
+    let is_spaced = |&&(separator, _): &&Sample| {
+        !words.is_empty() && words.iter().all(|row| has_spaced_ends(row) && (separator != b'\t' || is_numeric(row)))
+    };
+    best.filter(|sample| fits(&sample.1) > 0 && !is_spaced(sample)).map_or(BLANKS, |&(separator, _)| separator)
+}
+
+fn is_one_name(word: &str) -> bool {
+    word.starts_with('(') || !word.contains([',', ';', '|'])
+}
+
+fn is_numeric(row: &Row) -> bool {
+    row.cells.iter().all(|cell| number(cell).is_some())
+}

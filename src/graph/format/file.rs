@@ -1,0 +1,85 @@
+//! The text of a graph file, and messages that point into it.
+
+use std::io;
+use std::ops::Range;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use crate::diagnostic::{Diagnostic, Result};
+use crate::graph::quoted;
+use crate::graph::texts::Names;
+use crate::limits::NESTING;
+
+/// Gives UTF-8, from UTF-8 or from UTF-16 with a byte order mark. Other bytes become U+FFFD.
+pub(super) fn decoder(input: impl io::Read) -> impl io::Read {
+    DecodeReaderBytesBuilder::new().encoding(Some(encoding_rs::UTF_8)).bom_override(true).build(input)
+}
+
+/// The whole text of a file, as [`decoder`] gives it.
+pub(crate) fn decode(name: &str, input: impl io::Read) -> Result<String> {
+    Ok(io::read_to_string(decoder(input)).map_err(|error| unreadable(name, &error))?)
+}
+
+pub(super) fn unreadable(name: &str, error: &io::Error) -> Diagnostic {
+    Diagnostic::error(format!("cannot read {name}: {error}"))
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct File<'a> {
+    pub name: &'a str,
+    pub text: &'a str,
+}
+
+impl File<'_> {
+    pub fn error(self, span: Range<usize>, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::error(message).in_text(self.name, self.text, span)
+    }
+
+    pub fn warning(self, span: Range<usize>, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::warning(message).in_text(self.name, self.text, span)
+    }
+
+    /// The error for the token at `span`, which is empty at the end of the file.
+    pub fn expected(self, span: Range<usize>, wanted: &str) -> Diagnostic {
+        if span.is_empty() {
+            let end = self.text.trim_end().len();
+            return self.error(end..end, format!("expected {wanted}, but the file ends"));
+        }
+        self.error(span.clone(), format!("expected {wanted}, found {}", quoted(&self.text[span])))
+    }
+
+    pub fn unclosed(self, opening: Range<usize>) -> Diagnostic {
+        self.error(opening.clone(), format!("this {} is never closed", quoted(&self.text[opening])))
+    }
+
+    pub fn check_depth(self, depth: usize, span: Range<usize>) -> Result<()> {
+        if depth > NESTING {
+            let error = self.error(span, format!("reached the limit of {NESTING} levels of nesting"));
+            return Err(error.with_hint("flatten the file: nesting adds nothing to a graph").into());
+        }
+        Ok(())
+    }
+
+    pub fn second_graph(self, span: Range<usize>) -> Diagnostic {
+        self.error(span, "this file holds several graphs").with_hint("save each graph in a file of its own")
+    }
+
+    /// Warns of bytes that could not be decoded, above all in a name, where they can hide a difference.
+    pub fn undecoded(self, names: Option<&Names>) -> Option<Diagnostic> {
+        const MARK: &str = "\u{fffd}";
+        if !self.text.contains(MARK) {
+            return None;
+        }
+        let name = names.and_then(|names| names.iter().find(|name| name.contains(MARK)));
+        let start = name.and_then(|name| self.text.find(name)).or(self.text.find(MARK))?;
+        let effect = match name {
+            Some(name) => {
+                format!("names such as {} that differ only in those are merged into one vertex", quoted(name))
+            }
+            None => "no name is affected".into(),
+        };
+        let message = format!("this file is not UTF-8, so some characters are lost; {effect}");
+        let span = start..start + name.unwrap_or(MARK).len();
+        Some(self.warning(span, message).with_hint("save it as UTF-8, or convert it with `iconv -f latin1 -t utf8`"))
+    }
+}

@@ -1,0 +1,168 @@
+//! Reads GML in one pass.
+
+use std::borrow::Cow;
+
+use indexmap::IndexMap;
+
+use super::LABEL_IS_NAME;
+use super::lexer::{Entry, Lexer};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::graph::builder::{Builder, SizeLimit};
+use crate::graph::format::File;
+use crate::graph::format::declared::{Declared, truth};
+use crate::graph::texts::Names;
+
+pub(in crate::graph::format) fn begins(file: File) -> bool {
+    let mut lexer = Lexer::new(file);
+    let first_list = (0..10).map_while(|_| lexer.entry().ok()?).find(|entry| entry.value.is_none());
+    first_list.is_some_and(|entry| entry.is("graph"))
+}
+
+pub(in crate::graph::format) fn read(file: File, limit: SizeLimit) -> Result<Builder> {
+    let mut lexer = Lexer::new(file);
+    let mut builder = None;
+    while let Some(entry) = lexer.entry()? {
+        if entry.is("node") || entry.is("edge") {
+            let error = file.error(entry.span, format!("this `{}` is outside `graph [ … ]`", entry.key));
+            return Err(error.with_hint("look for a `]` too many above it").into());
+        } else if !entry.is("graph") || entry.value.is_some() {
+            lexer.skip(&entry)?;
+        } else if builder.is_some() {
+            return Err(file.second_graph(entry.span).into());
+        } else {
+            let declared = Declared::new(file, limit);
+            let reader = Reader { file, lexer: &mut lexer, declared, labels: Names::default(), label_is_name: false };
+            builder = Some(reader.graph()?);
+        }
+    }
+    let error = || Diagnostic::error(format!("{} holds no `graph [ … ]`, so it is not GML", file.name));
+    builder.ok_or_else(|| error().with_hint("name its format with `--format`").into())
+}
+
+/// What a `node [ … ]` or an `edge [ … ]` holds.
+#[derive(Default)]
+struct Item<'a> {
+    /// The values of the keys that GML itself gives a meaning.
+    own: [Option<Cow<'a, str>>; 3],
+    attributes: IndexMap<Cow<'a, str>, Cow<'a, str>, hashbrown::DefaultHashBuilder>,
+    position: Option<(f64, f64)>,
+}
+
+struct Reader<'a, 'l> {
+    file: File<'a>,
+    lexer: &'l mut Lexer<'a>,
+    declared: Declared<'a>,
+    /// The different labels. They are the names if there are as many as vertices.
+    labels: Names,
+    label_is_name: bool,
+}
+
+impl<'a> Reader<'a, '_> {
+    fn graph(mut self) -> Result<Builder> {
+        let mut directed = false;
+        while let Some(entry) = self.lexer.entry()? {
+            match &entry.value {
+                None if entry.is("node") => self.node(&entry)?,
+                None if entry.is("edge") => self.edge(&entry)?,
+                Some(value) if entry.is("directed") => directed = self.direction(value, &entry)?,
+                Some(value) if entry.is(LABEL_IS_NAME) => self.label_is_name = value == "1",
+                Some(_) if entry.is("node") || entry.is("edge") => {
+                    return Err(self.file.error(entry.span, format!("expected `[` after `{}`", entry.key)).into());
+                }
+                _ => self.skip(&entry)?,
+            }
+        }
+        let mut builder = self.declared.finish(directed)?;
+        if self.labels.len() == builder.vertex_count() as usize {
+            builder.names = Some(self.labels);
+        }
+        Ok(builder)
+    }
+
+    /// Steps over an entry, unless that would lose vertices or edges.
+    fn skip(&mut self, entry: &Entry) -> Result<()> {
+        if entry.value.is_none() && ["graph", "node", "edge"].iter().any(|key| entry.is(key)) {
+            let error = self.file.error(entry.span.clone(), format!("a `{}` cannot be nested here", entry.key));
+            return Err(error.with_hint("look for a missing `]` above it").into());
+        }
+        self.lexer.skip(entry)
+    }
+
+    fn direction(&self, value: &str, entry: &Entry) -> Result<bool> {
+        truth(value).ok_or_else(|| self.file.error(entry.span.clone(), "`directed` must be 0 or 1").into())
+    }
+
+    fn node(&mut self, node: &Entry) -> Result<()> {
+        let Item { own: [id, label, _], attributes, position } = self.item(&["id", "label"])?;
+        let id = id.ok_or_else(|| self.file.error(node.span.clone(), "this node has no `id`"))?;
+        let v = self.declared.vertex(&id, node.span.clone())?;
+        if let Some(label) = label {
+            self.labels.intern(&label);
+            if !self.label_is_name {
+                self.declared.builder.vertex_attributes.record_text(v, "label", &label);
+            }
+        }
+        for (key, value) in &attributes {
+            self.declared.builder.vertex_attributes.record_text(v, key, value);
+        }
+        if let Some((x, y)) = position.filter(|_| !attributes.contains_key("pos") && !attributes.contains_key("x")) {
+            self.declared.place(v, x, y);
+        }
+        Ok(())
+    }
+
+    fn edge(&mut self, edge: &Entry) -> Result<()> {
+        let Item { own, attributes, .. } = self.item(&["source", "target", "directed"])?;
+        let [Some(source), Some(target), directed] = own else {
+            return Err(self.file.error(edge.span.clone(), "this edge needs a `source` and a `target`").into());
+        };
+        let directed = directed.map(|value| self.direction(&value, edge)).transpose()?;
+        if let Some(e) = self.declared.edge([&source, &target], directed, edge.span.clone())? {
+            attributes.iter().for_each(|(key, value)| self.declared.builder.edge_attributes.record_text(e, key, value));
+        }
+        Ok(())
+    }
+
+    fn item(&mut self, own_keys: &[&str]) -> Result<Item<'a>> {
+        let mut item = Item::default();
+        while let Some(mut entry) = self.lexer.entry()? {
+            // `ID` is the id only where no `id` is, since it may also be an attribute.
+            let own = (0..own_keys.len())
+                .find(|&i| entry.key == own_keys[i] || entry.is(own_keys[i]) && item.own[i].is_none());
+            match (entry.value.take(), own) {
+                (Some(value), Some(own)) => {
+                    if item.own[own].replace(value).is_some() {
+                        return Err(self.file.error(entry.span, format!("`{}` is given twice", entry.key)).into());
+                    }
+                }
+                // networkx writes a list or a tuple by repeating its key.
+                (Some(value), None) => {
+                    let joined = item.attributes.entry(entry.key.into());
+                    joined.and_modify(|known| known.to_mut().extend([",", &value])).or_insert(value);
+                }
+                (None, _) if entry.is("graphics") => {
+                    let [x, y] = self.values(["x", "y"])?.map(|value| value?.parse().ok());
+                    item.position = x.zip(y);
+                }
+                (None, _) if entry.is("attribute") => {
+                    let [name, value] = self.values(["name", "value"])?;
+                    item.attributes.extend(name.zip(value));
+                }
+                (None, _) => self.skip(&entry)?,
+            }
+        }
+        Ok(item)
+    }
+
+    /// Reads the rest of a list for the values of two keys.
+    fn values(&mut self, keys: [&str; 2]) -> Result<[Option<Cow<'a, str>>; 2]> {
+        let mut values = [None, None];
+        while let Some(entry) = self.lexer.entry()? {
+            self.skip(&entry)?;
+            if let Some(position) = keys.iter().position(|key| entry.is(key)) {
+                values[position] = entry.value;
+            }
+        }
+        Ok(values)
+    }
+}
