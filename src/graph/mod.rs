@@ -12,7 +12,7 @@ mod texts;
 mod topology;
 
 use std::borrow::Cow;
-use std::io;
+use std::{fmt, io};
 
 use attributes::Attributes;
 pub(crate) use family::FAMILIES;
@@ -38,7 +38,7 @@ use crate::value::{Edge, Vertex};
 /// assert_eq!(graph.position(5), Some((2.0, 1.0)));
 /// # Ok::<(), rewrite::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Graph {
     topology: Topology,
     /// Without names, vertices go by their numbers.
@@ -158,6 +158,15 @@ impl Graph {
     /// What loading changed or had to assume, such as dropping self-loops.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
+    }
+}
+
+impl fmt::Debug for Graph {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let names: Vec<_> = self.topology.vertices().map(|v| self.name(v)).collect();
+        let mut graph = f.debug_struct("Graph");
+        graph.field("directed", &self.is_directed()).field("vertices", &names).field("edges", &self.edges());
+        graph.finish_non_exhaustive()
     }
 }
 

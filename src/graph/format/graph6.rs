@@ -67,10 +67,13 @@ impl<R: BufRead> Stream<R> {
 
     fn bad_line(&self, line: &str, cause: &str) -> Error {
         let Stream { name, line_number, .. } = self;
-        let other_format = foreign::refuse(File { name, text: line }, Format::Graph6).err().filter(|_| !self.has_graph);
-        other_format.unwrap_or_else(|| {
-            Diagnostic::error(format!("{name}, line {line_number}: {} is not graph6: {cause}", quoted(line))).into()
-        })
+        let error = Diagnostic::error(format!("{name}, line {line_number}: {} is not graph6: {cause}", quoted(line)));
+        if self.has_graph {
+            return error.into();
+        }
+        let other_format = foreign::refuse(File { name, text: line }, Format::Graph6).err();
+        other_format
+            .unwrap_or_else(|| error.with_hint("if the file has another format, name it with `--format`").into())
     }
 }
 

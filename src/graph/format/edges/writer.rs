@@ -7,7 +7,8 @@ use super::{END_TITLES, VERTEX_COMMENT, spreadsheet_cell};
 use crate::graph::format::view::View;
 
 pub(in crate::graph::format) fn write(view: &View, separator: char, out: &mut impl Write) -> io::Result<()> {
-    let (graph, fields) = (view.graph, &view.edges.fields);
+    let graph = view.graph;
+    let fields: Vec<_> = view.edges.fields.iter().filter(|field| !field.key.is_empty()).collect();
     if graph.is_directed() {
         writeln!(out, "# directed")?;
     } else if fields.iter().any(|field| field.key.eq_ignore_ascii_case("type")) {

@@ -21,7 +21,11 @@ pub(in crate::graph::format) fn begins(file: File) -> bool {
 pub(in crate::graph::format) fn read(file: File, limit: SizeLimit) -> Result<Builder> {
     let mut lexer = Lexer::new(file);
     let mut builder = None;
-    while let Some(entry) = lexer.entry()? {
+    let not_gml = || {
+        let error = Diagnostic::error(format!("{} holds no `graph [ … ]`, so it is not GML", file.name));
+        error.with_hint("name its format with `--format`").into()
+    };
+    while let Some(entry) = lexer.entry().map_err(|error| if builder.is_none() { not_gml() } else { error })? {
         if entry.is("node") || entry.is("edge") {
             let error = file.error(entry.span, format!("this `{}` is outside `graph [ … ]`", entry.key));
             return Err(error.with_hint("look for a `]` too many above it").into());
@@ -35,8 +39,7 @@ pub(in crate::graph::format) fn read(file: File, limit: SizeLimit) -> Result<Bui
             builder = Some(reader.graph()?);
         }
     }
-    let error = || Diagnostic::error(format!("{} holds no `graph [ … ]`, so it is not GML", file.name));
-    builder.ok_or_else(|| error().with_hint("name its format with `--format`").into())
+    builder.ok_or_else(not_gml)
 }
 
 /// What a `node [ … ]` or an `edge [ … ]` holds.

@@ -1,0 +1,144 @@
+//! Edge lists as people save them.
+
+use rewrite::Format;
+
+use crate::graph_support::*;
+
+#[track_caller]
+fn assert_all_read_as(expected: &str, texts: &[&str]) {
+    for text in texts {
+        let graph = read(text, Format::Edges);
+        assert_eq!((edges(&graph).as_str(), warnings(&graph)), (expected, vec![]), "{text:?}");
+    }
+}
+
+#[test]
+fn any_separator_header_and_padding() {
+    assert_all_read_as(
+        "a-b b-c",
+        &[
+            "a b\nb c",
+            "  a   b  \n\n\tb\tc\n",
+            "a\t\tb\nb\t\tc\n",
+            "a,b\nb,c\n,\n",
+            "a , b,\nb, c,\n",
+            "a|b\nb|c",
+            "\"a\";\"b\"\n\"b\";\"c\"",
+            "sep=;\na;b\nb;c",
+            "% sym unweighted\n% 2 3 3\na b # first\n# between\nb c\n",
+            "a b 1,5\nb c 2,5",
+            "a b {'x': 1, 'y': 2}\nb c {'x': 1, 'y': 2}",
+            "SOURCE TARGET\na b\nb c",
+            "Target,Source\nb,a\nc,b",
+            "\"\",\"from\",\"to\"\n\"1\",\"a\",\"b\"\n\"2\",\"b\",\"c\"",
+            "Roads from Brest to Paris,,\n,,\nFrom,To,Km\na,b,1\nb,c,",
+            "The roads of the town\nsource target\na b\nb c",
+            "source,target\na,b\nsource,target\nb,c",
+            "Source,Target,Type\na,b,Undirected\nb,c,Undirected",
+        ],
+    );
+    assert_all_read_as("1-2 2-03", &["1 2\t7\n2 03\t8", "1;2;0,5\n2;03;1,5", "1\t2\t0,5\n2\t03\t1,5"]);
+}
+
+#[test]
+fn names_may_hold_other_separators() {
+    assert_all_read_as("Le Mans-a,b", &["Le Mans\ta,b", "Le Mans;a,b", "Le Mans,\"a,b\"", "\"Le Mans\" \"a,b\""]);
+    assert_all_read_as("(0, 0)-(0, 1)", &["(0, 0) (0, 1) {}", "(0, 0),(0, 1),{}", "(0, 0)\t(0, 1)"]);
+    assert_all_read_as("1 2-3 4", &["source\ttarget\n1 2\t3 4", "1 2,3 4"]);
+    assert_all_read_as("#a-say \"x\"\ny", &["\"#a\",\"say \"\"x\"\"\ny\""]);
+}
+
+#[test]
+fn a_file_can_say_that_it_is_directed_or_bipartite() {
+    assert_all_read_as(
+        "1>2 2>1",
+        &[
+            "# directed\n1 2\n2 1",
+            "# Directed graph (each unordered pair of nodes is saved once): x.txt\n1\t2\n2\t1",
+            "% asym unweighted\n1 2\n2 1",
+            "Source,Target,Type\n1,2,Directed\n2,1,Directed",
+        ],
+    );
+    assert_all_read_as("1-2", &["# directed by Ann\n1 2"]);
+    assert_all_read_as("L1-R1 L2-R1", &["% bip unweighted\n1 1\n2 1"]);
+}
+
+#[test]
+fn further_columns_are_attributes() {
+    for text in [
+        "a b 1.5\nb c 2",
+        "a b 1.5 1999\nb c 2 2001",
+        "Source;Target;Weight\na;b;1,5\nb;c;2",
+        "a b {'note': 'x, y: \\'z', 'weight': np.float64(1.5)}\nb c {'at': (1, 2), \"weight\": 2}",
+    ] {
+        assert_eq!(edge_values(&read(text, Format::Edges), "weight"), ["1.5", "2"], "{text:?}");
+    }
+}
+
+#[test]
+fn an_adjacency_matrix_is_refused() {
+    let matrices = [
+        "0 1 0\n1 0 1\n0 1 0",
+        "0,2.5,0\n2.5,0,7\n0,7,0",
+        "1.0e+00 1.0e+00 0.0e+00\n1.0e+00 0.0e+00 1.0e+00\n0.0e+00 1.0e+00 0.0e+00",
+        ",a,b,c\na,0,1,0\nb,1,0,1\nc,0,1,0",
+        "id;a;b;c\na;;1;\nb;1;;1\nc;;1;",
+        "a b c\na 0 1 0\nb 1 0 1\nc 0 1 0",
+        "a,b,c\n0,1,0\n1,0,1\n0,1,0",
+        "a 0 1 0\nb 1 0 1\nc 0 1 0",
+    ];
+    assert_refused(Format::Edges, &matrices.map(|text| (text, "adjacency matrix")));
+    assert_all_read_as("1-2 2-3 3-4", &["1 2 5\n2 3 1\n3 4 2"]);
+}
+
+#[test]
+fn what_cannot_be_read_safely_is_refused() {
+    assert_refused(
+        Format::Edges,
+        &[
+            ("a b\nc\n", "does not name two vertices"),
+            ("source,target\na,\n", "does not name two vertices"),
+            ("a,b\nc,d\ne f", "apart by commas"),
+            ("a b c\nb c\nc", "adjacency list"),
+            ("Brest Rennes\nSaint Malo Brest", "name with spaces"),
+            ("a -> b\nb -> c", "punctuation"),
+            ("a b;\nb c;", "punctuation"),
+            ("0: 1 2\n1: 0 2", "punctuation"),
+            ("source,target\nParis, Texas,Dallas", "the header has 2"),
+            ("\"from\" \"to\"\n\"1\" \"a\" \"b\"", "the header has 2"),
+            ("a b\nsource target\nc d", "above the header"),
+            ("source,target,w,w\na,b,1,2", "two columns"),
+            ("source,target\na,\"b\nc,d", "never closed"),
+            ("source,target\n\"a\"x,b", "text follows the quote"),
+            ("source,target,type\na,b,directed\nb,c,undirected", "both directed and"),
+        ],
+    );
+}
+
+#[test]
+fn a_doubtful_row_gets_a_warning() {
+    for (text, words) in [
+        ("u v\n1 2\n2 3", "may be a header"),
+        ("node1,node2\na,b\nb,c", "may be a header"),
+        ("4 3\n1 2\n2 3\n3 4", "the numbers of vertices and edges"),
+        ("1 2 3\n2 4", "not as an adjacency list"),
+    ] {
+        assert!(warnings(&read(text, Format::Edges)).concat().contains(words), "{text:?}");
+    }
+}
+
+#[test]
+fn no_cell_is_written_as_a_formula() {
+    let graph = read(r#"graph { "=1+1" -- "@a" [w=-2, "+k"="-x"]; "'=b" -- "c,=d"; lone }"#, Format::Dot);
+    let expected = r#"# vertex: "=1+1"
+# vertex: "@a"
+# vertex: "'=b"
+# vertex: "c\u002c=d"
+# vertex: "lone"
+source,target,w,"'+k"
+"'=1+1","'@a",-2,"'-x"
+"''=b","c,=d",,
+"#;
+    assert_eq!(written(&graph, Format::Csv), expected);
+    assert_eq!(written(&generate("path:3"), Format::Edges), "0\t1\n1\t2\n");
+}
