@@ -3,6 +3,7 @@
 
 mod chance;
 mod diagnostic;
+mod engine;
 mod graph;
 mod limits;
 mod policy;

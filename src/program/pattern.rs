@@ -1,5 +1,7 @@
 //! Patterns, as plans that walk outwards from the vertices already known.
 
+use std::fmt;
+
 use fixedbitset::FixedBitSet;
 
 use crate::graph::Hop;
@@ -13,8 +15,14 @@ pub(crate) type Label = u32;
 pub(crate) type Slot = usize;
 
 /// `A|B`
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub(crate) struct LabelSet(FixedBitSet);
+
+impl fmt::Debug for LabelSet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(self.iter()).finish()
+    }
+}
 
 impl LabelSet {
     /// The labels among `0..count` that pass `keep`. Sets of one kind share their `count`.

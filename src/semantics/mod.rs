@@ -1,6 +1,7 @@
 //! The meaning of the language, written plainly: match everything, walk the tree.
 
 mod act;
+mod clock;
 mod error;
 mod evaluate;
 mod explain;
@@ -11,10 +12,11 @@ mod state;
 mod world;
 
 pub(crate) use act::{Place, check_clashes, check_stored_vertex};
+pub(crate) use clock::{Clock, check_rate};
 pub(crate) use error::{Origin, RunError};
 pub(crate) use explain::{Evidence, evidence, why_not};
 pub(crate) use matching::{Scope, each_match, range};
-pub(crate) use plain::{Clock, Plain};
+pub(crate) use plain::Plain;
 pub(crate) use start::{Overrides, Starter};
 pub(crate) use state::{Letter, State, Table};
 pub(crate) use world::{Agenda, Application, Change, Event, RealOf, Step, View, World};

@@ -4,20 +4,13 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use super::evaluate::Evaluator;
-use super::{Agenda, Application, Change, Instance, Origin, RunError, State, Step, View, World, act};
+use super::{
+    Agenda, Application, Change, Clock, Instance, Origin, RunError, State, Step, View, World, act, check_rate,
+};
 use crate::chance::Chance;
 use crate::limits::{self, Limit};
-use crate::program::{Expr, Label, Timing};
-use crate::value::{Fault, Operator, Real, Value, Vertex};
-
-/// When an enabled application fires, under [`View::Clocks`].
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Clock<R> {
-    Immediate,
-    Rate(R),
-    /// Its lifetime ends at this time.
-    Alarm(R),
-}
+use crate::program::{Label, Timing};
+use crate::value::{Real, Value, Vertex};
 
 /// A state with its enabled applications. It answers under every [`View`], but reads `rate` and
 /// `after` only under [`View::Clocks`].
@@ -80,7 +73,9 @@ impl<'a, C: Chance> Plain<'a, C> {
                 Some(still_running) => still_running,
                 None => {
                     evaluator.enter(rule, application);
-                    wind(lifetime, &self.now, &mut evaluator)
+                    evaluator
+                        .evaluate(lifetime)
+                        .and_then(|lifetime| Clock::wound(&self.now, lifetime.real()))
                         .map_err(|fault| Origin::Timing(application.rule, application.centre()).blame(fault))?
                 }
             };
@@ -120,11 +115,13 @@ pub(super) fn list_ready<R: Real>(
             return Ok(());
         }
         let clock = match (&rule.timing, view) {
-            (Timing::Rate(rate), View::Clocks) => match evaluator.evaluate(rate).map(Value::real) {
-                Ok(rate) if rate.is_nought() => return Ok(()),
-                Ok(rate) if !rate.is_below_nought() => Clock::Rate(rate),
-                bad => return Err(Origin::Timing(index, centre).blame(bad.err().unwrap_or(Fault::NegativeRate))),
-            },
+            (Timing::Rate(rate), View::Clocks) => {
+                match evaluator.evaluate(rate).map(Value::real).and_then(check_rate) {
+                    Ok(rate) if rate.is_nought() => return Ok(()),
+                    Ok(rate) => Clock::Rate(rate),
+                    Err(fault) => return Err(Origin::Timing(index, centre).blame(fault)),
+                }
+            }
             (Timing::Immediate, View::Clocks) => Clock::Immediate,
             _ => Clock::Rate(R::from_int(1)),
         };
@@ -154,14 +151,6 @@ fn drop_blocked<R>(instance: Instance, ready: &mut Vec<(Application, Clock<R>)>)
         }
     }
     ready.retain(|(it, _)| it.vertices(program).all(|v| highest[v as usize] == program.rules[it.rule].priority));
-}
-
-fn wind<R: Real>(lifetime: &Expr, now: &R, evaluator: &mut Evaluator<R>) -> Result<Clock<R>, Fault> {
-    match evaluator.evaluate(lifetime)?.real() {
-        lifetime if lifetime.is_below_nought() => Err(Fault::NegativeLifetime),
-        lifetime if lifetime.is_nought() => Ok(Clock::Immediate),
-        lifetime => Operator::Add.on_reals(now.clone(), lifetime).map(Clock::Alarm),
-    }
 }
 
 impl<C: Chance> Agenda for Plain<'_, C> {

@@ -39,6 +39,11 @@ pub(crate) trait Real:
         Self::from_literal(fraction, fraction.approximate())
     }
 
+    /// Whether it is so large that a sum of many such could not be held.
+    fn is_vast(&self) -> bool {
+        false
+    }
+
     fn is_nought(&self) -> bool {
         *self == Self::from_int(0)
     }
@@ -67,6 +72,10 @@ impl Real for f64 {
             undefined if undefined.is_nan() => Err(Fault::Undefined),
             _ => Err(Fault::Overflow),
         }
+    }
+
+    fn is_vast(&self) -> bool {
+        *self > 1e280
     }
 
     fn round_down(&self) -> Result<i64, Fault> {

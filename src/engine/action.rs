@@ -1,0 +1,210 @@
+//! Compiled actions. They only read the state, and list what is to land.
+
+use super::code::{Code, Over, Scan};
+use super::compile::Compiler;
+use super::machine::{LABEL, Machine, Word, cell_of, decode};
+use crate::chance::{Chance, between};
+use crate::graph::Hop;
+use crate::limits::{self, Limit};
+use crate::program::{Action, CENTRE, Owner, Slot};
+use crate::semantics::{Scope, check_stored_vertex};
+use crate::value::{Fault, Operator, Type, Vertex};
+
+/// Where and how a value lands.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Target {
+    pub owner: Owner,
+    pub cell: u32,
+    pub ty: Type,
+    pub operator: Option<Operator>,
+}
+
+impl Target {
+    /// `None` for the label.
+    pub fn variable(self) -> Option<usize> {
+        (self.cell as usize).checked_sub(cell_of(0))
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Effect {
+    Write {
+        target: Target,
+        row: u32,
+        word: Word,
+    },
+    Receive {
+        sender: Vertex,
+        channel: u32,
+    },
+    /// Its fields start at this position of [`Effects::fields`].
+    Send {
+        receiver: Vertex,
+        channel: u32,
+        message: u32,
+        fields: u32,
+    },
+}
+
+/// What a step is to do.
+#[derive(Default)]
+pub(super) struct Effects {
+    pub list: Vec<Effect>,
+    /// Where the effects of each application end.
+    pub ends: Vec<usize>,
+    pub fields: Vec<Word>,
+}
+
+impl Effects {
+    #[inline]
+    pub fn clear(&mut self) {
+        self.list.clear();
+        self.ends.clear();
+        self.fields.clear();
+    }
+
+    /// Each effect with the position of its cause.
+    #[inline]
+    pub fn with_causes(&self) -> impl Iterator<Item = (usize, Effect)> {
+        let mut cause = 0;
+        self.list.iter().enumerate().map(move |(position, &effect)| {
+            while self.ends[cause] <= position {
+                cause += 1;
+            }
+            (cause, effect)
+        })
+    }
+}
+
+pub(super) enum Act {
+    Write { target: Target, slot: Slot, value: Code },
+    Send { message: usize, fields: Vec<Code>, receiver: Option<Code> },
+    Let { slot: Slot, value: Code },
+    If { arms: Vec<(Code, Vec<Act>)>, otherwise: Vec<Act> },
+    For { scan: Scan, body: Vec<Act> },
+    Pick { scan: Scan, slots: Vec<Slot>, body: Vec<Act>, otherwise: Vec<Act> },
+}
+
+impl Compiler<'_> {
+    pub fn actions(&mut self, actions: &[Action]) -> Vec<Act> {
+        actions.iter().map(|action| self.action(action)).collect()
+    }
+
+    fn action(&mut self, action: &Action) -> Act {
+        match action {
+            &Action::Relabel { owner, slot, label, .. } => {
+                let target = Target { owner, cell: LABEL as u32, ty: Type::Int, operator: None };
+                Act::Write { target, slot, value: Code::Constant(label.into()) }
+            }
+            &Action::Assign { owner, slot, variable, operator, ref value, .. } => {
+                let target = Target { owner, cell: cell_of(variable) as u32, ty: value.ty, operator };
+                Act::Write { target, slot, value: self.expr(value) }
+            }
+            Action::Send { message, fields, receiver, .. } => Act::Send {
+                message: *message,
+                fields: self.each(fields),
+                receiver: receiver.as_ref().map(|it| self.expr(it)),
+            },
+            Action::Let { slot, value } => Act::Let { slot: *slot, value: self.expr(value) },
+            Action::If { arms, otherwise } => Act::If {
+                arms: arms.iter().map(|(test, body)| (self.expr(test), self.actions(body))).collect(),
+                otherwise: self.actions(otherwise),
+            },
+            Action::For { query, body } => Act::For { scan: self.scan(query), body: self.actions(body) },
+            Action::Pick { query, body, otherwise, .. } => Act::Pick {
+                scan: self.scan(query),
+                slots: query.bound_slots(),
+                body: self.actions(body),
+                otherwise: self.actions(otherwise),
+            },
+        }
+    }
+}
+
+#[inline(always)]
+pub(super) fn perform(acts: &[Act], machine: &mut Machine, effects: &mut Effects) {
+    for act in acts {
+        let Act::Write { target, slot, value } = act else {
+            perform_compound(act, machine, effects);
+            continue;
+        };
+        let (row, word) = (machine.bound(*slot), value.run(machine));
+        if target.ty == Type::Vertex
+            && let Err(fault) = check_stored_vertex(machine.topology, row, &decode(word, Type::Vertex))
+        {
+            machine.fail(fault);
+        }
+        effects.list.push(Effect::Write { target: *target, row, word });
+    }
+}
+
+fn perform_compound(act: &Act, machine: &mut Machine, effects: &mut Effects) {
+    match act {
+        Act::Write { .. } => perform(std::slice::from_ref(act), machine, effects),
+        Act::Send { message, fields, receiver } => send(*message, fields, receiver.as_ref(), machine, effects),
+        Act::Let { slot, value } => machine.slots[*slot] = value.run(machine),
+        Act::If { arms, otherwise } => {
+            let body = arms.iter().find(|(test, _)| test.holds(machine)).map_or(otherwise, |(_, body)| body);
+            perform(body, machine, effects);
+        }
+        Act::For { scan, body } => scan.every(machine, |machine| {
+            perform(body, machine, effects);
+            if effects.list.len() > limits::REPETITIONS {
+                machine.fail(Limit::Repetitions.into());
+            }
+        }),
+        Act::Pick { scan, slots, body, otherwise } => {
+            let found = pick(scan, slots, machine, &mut effects.fields);
+            perform(if found { body } else { otherwise }, machine, effects);
+        }
+    }
+}
+
+fn send(message: usize, fields: &[Code], receiver: Option<&Code>, machine: &mut Machine, effects: &mut Effects) {
+    let first_field = effects.fields.len() as u32;
+    effects.fields.extend(fields.iter().map(|field| field.run(machine)));
+    let (topology, centre) = (machine.topology, machine.bound(CENTRE));
+    let receivers = match receiver.map(|receiver| Vertex::try_from(receiver.run(machine))) {
+        None => topology.adjacency(Hop::Out).targets(centre),
+        Some(Ok(receiver)) => &[receiver],
+        Some(Err(_)) => {
+            machine.fail(Fault::SentToNil);
+            &[]
+        }
+    };
+    for &receiver in receivers {
+        let Some(channel) = topology.channel(centre, receiver) else {
+            machine.fail(Fault::NoChannel);
+            return;
+        };
+        effects.list.push(Effect::Send {
+            receiver,
+            channel: channel as u32,
+            message: message as u32,
+            fields: first_field,
+        });
+    }
+}
+
+/// Binds one of the matches or numbers that pass, if there is one. `scratch` is left as it was found.
+fn pick(scan: &Scan, slots: &[Slot], machine: &mut Machine, scratch: &mut Vec<Word>) -> bool {
+    if let (Over::Range { slot, low, high }, None) = (&scan.over, &scan.guard) {
+        let (low, high) = (low.run(machine), high.run(machine));
+        if low <= high {
+            let number = between(low, high, &mut machine.random);
+            machine.slots[*slot] = machine.or_fail(number);
+        }
+        return low <= high;
+    }
+    let (first, mut count) = (scratch.len(), 0);
+    scan.every(machine, |machine| {
+        scratch.extend(slots.iter().map(|&slot| machine.slots[slot]));
+        count += 1;
+    });
+    if count > 0 {
+        let chosen = &scratch[first + machine.random.below(count) as usize * slots.len()..];
+        slots.iter().zip(chosen).for_each(|(&slot, &word)| machine.slots[slot] = word);
+    }
+    scratch.truncate(first);
+    count > 0
+}

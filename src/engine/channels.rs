@@ -1,0 +1,110 @@
+//! First-in first-out channels, as linked lists in one flat pool.
+
+use super::machine::Word;
+use crate::program::Program;
+
+const NONE: u32 = u32::MAX;
+
+/// A letter is a record of `width` words: its kind and the next letter in one, then its fields.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Channels {
+    /// The oldest and the newest letter of each channel. Empty in a program without messages.
+    ends: Vec<(u32, u32)>,
+    records: Vec<Word>,
+    width: usize,
+    /// Records to use again, linked like a channel.
+    spare: u32,
+    /// By kind.
+    pending: Vec<u64>,
+    unread: u64,
+}
+
+fn header(message: usize, next: u32) -> Word {
+    (message as Word) << 32 | Word::from(next)
+}
+
+impl Channels {
+    pub fn new(program: &Program, count: usize) -> Self {
+        let Some(fields) = program.messages.iter().map(|message| message.fields.len()).max() else {
+            return Channels::default();
+        };
+        let pending = vec![0; program.messages.len()];
+        Channels {
+            ends: vec![(NONE, NONE); count],
+            records: Vec::new(),
+            width: 1 + fields,
+            spare: NONE,
+            pending,
+            unread: 0,
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.ends.len()
+    }
+
+    /// How many letters are unread, of one kind or of any.
+    pub fn pending(&self, message: Option<usize>) -> u64 {
+        message.map_or(self.unread, |message| self.pending[message])
+    }
+
+    fn next(&self, letter: u32) -> u32 {
+        self.records[letter as usize * self.width] as u32
+    }
+
+    fn link(&mut self, letter: u32, next: u32) {
+        let word = &mut self.records[letter as usize * self.width];
+        *word = header((*word >> 32) as usize, next);
+    }
+
+    /// The kind and fields of each letter, oldest first. The fields may be followed by padding.
+    pub fn letters(&self, channel: usize) -> impl Iterator<Item = (usize, &[Word])> {
+        let present = |letter: u32| (letter != NONE).then_some(letter);
+        std::iter::successors(present(self.ends[channel].0), move |&letter| present(self.next(letter))).map(|letter| {
+            let record = &self.records[letter as usize * self.width..][..self.width];
+            ((record[0] >> 32) as usize, &record[1..])
+        })
+    }
+
+    pub fn oldest_kind(&self, channel: usize) -> Option<usize> {
+        self.letters(channel).next().map(|(message, _)| message)
+    }
+
+    pub fn push(&mut self, channel: usize, message: usize, fields: &[Word]) {
+        let letter = self.take_record();
+        let record = &mut self.records[letter as usize * self.width..];
+        record[0] = header(message, NONE);
+        record[1..=fields.len()].copy_from_slice(fields);
+        match self.ends[channel] {
+            (NONE, _) => self.ends[channel].0 = letter,
+            (_, newest) => self.link(newest, letter),
+        }
+        self.ends[channel].1 = letter;
+        self.pending[message] += 1;
+        self.unread += 1;
+    }
+
+    fn take_record(&mut self) -> u32 {
+        if self.spare != NONE {
+            let next = self.next(self.spare);
+            return std::mem::replace(&mut self.spare, next);
+        }
+        let length = self.records.len();
+        // Doubling would ask for far more memory than a flood needs to reach its limit.
+        if length + self.width > self.records.capacity() {
+            self.records.reserve_exact(length / 8 + 64 * self.width);
+        }
+        self.records.resize(length + self.width, 0);
+        (length / self.width) as u32
+    }
+
+    pub fn pop(&mut self, channel: usize) {
+        let Some(message) = self.oldest_kind(channel) else { return };
+        let oldest = self.ends[channel].0;
+        self.ends[channel].0 = self.next(oldest);
+        self.link(oldest, self.spare);
+        self.spare = oldest;
+        self.pending[message] -= 1;
+        self.unread -= 1;
+    }
+}

@@ -1,0 +1,185 @@
+//! Compiled expressions: closures, with the smallest ones kept as data so that they cost no call.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use super::machine::{Machine, Word, encode};
+use crate::program::{Pattern, Slot};
+use crate::semantics::{Scope, each_match, range};
+use crate::value::{Comparison, Value};
+
+/// Some bits of a cell of a bound vertex.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Field {
+    pub slot: Slot,
+    pub cell: usize,
+    pub mask: Word,
+}
+
+impl Field {
+    #[inline(always)]
+    fn read(self, machine: &Machine) -> Word {
+        machine.vertices.get(machine.bound(self.slot), self.cell) & self.mask
+    }
+}
+
+/// The words from `low` to `low + span`, which may wrap round, so that its complement is one too.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Interval {
+    low: Word,
+    span: u64,
+}
+
+impl Interval {
+    /// The words that compare so with `bound`, unless that is none or all of them.
+    fn new(comparison: Comparison, bound: Word) -> Option<Self> {
+        let from_to = |low: Word, high: Word| Interval { low, span: high.abs_diff(low) };
+        let interval = match comparison {
+            Comparison::Equal => from_to(bound, bound),
+            Comparison::Unequal => from_to(bound, bound).complement(),
+            Comparison::Less => from_to(Word::MIN, bound.checked_sub(1)?),
+            Comparison::AtMost => from_to(Word::MIN, bound),
+            Comparison::Greater => from_to(bound.checked_add(1)?, Word::MAX),
+            Comparison::AtLeast => from_to(bound, Word::MAX),
+        };
+        (interval.span != u64::MAX).then_some(interval)
+    }
+
+    fn complement(self) -> Self {
+        Interval { low: self.low.wrapping_add_unsigned(self.span).wrapping_add(1), span: u64::MAX - self.span - 1 }
+    }
+
+    #[inline(always)]
+    fn contains(self, word: Word) -> bool {
+        word.wrapping_sub(self.low) as u64 <= self.span
+    }
+}
+
+type Closure = Box<dyn Fn(&mut Machine) -> Word + Send + Sync>;
+
+pub(super) enum Code {
+    Constant(Word),
+    /// `v.x`, `count(v -- :C)`
+    Field(Field),
+    /// The same, as a `real`.
+    Widened(Field),
+    /// `v.x == 1`, `none(v -- :C)`
+    Within(Field, Interval),
+    Computed(Closure),
+}
+
+impl Code {
+    pub const TRUE: Code = Code::Constant(1);
+
+    pub fn computed(run: impl Fn(&mut Machine) -> Word + Send + Sync + 'static) -> Self {
+        Code::Computed(Box::new(run))
+    }
+
+    pub fn test(run: impl Fn(&mut Machine) -> bool + Send + Sync + 'static) -> Self {
+        Code::computed(move |machine| run(machine).into())
+    }
+
+    #[inline(always)]
+    pub fn run(&self, machine: &mut Machine) -> Word {
+        match self {
+            Code::Constant(word) => *word,
+            Code::Field(field) => field.read(machine),
+            Code::Widened(field) => (field.read(machine) as f64).to_bits() as Word,
+            Code::Within(field, interval) => interval.contains(field.read(machine)).into(),
+            Code::Computed(closure) => closure(machine),
+        }
+    }
+
+    #[inline(always)]
+    pub fn holds(&self, machine: &mut Machine) -> bool {
+        match self {
+            Code::Within(field, interval) => interval.contains(field.read(machine)),
+            other => other.run(machine) != 0,
+        }
+    }
+
+    /// Compares two words as ints, which also tells bools and vertices apart.
+    pub fn compare(self, comparison: Comparison, other: Code) -> Self {
+        let within = match (&self, &other) {
+            (Code::Field(field), Code::Constant(bound)) => Interval::new(comparison, *bound).map(|it| (*field, it)),
+            (Code::Constant(bound), Code::Field(field)) => {
+                Interval::new(comparison.mirrored(), *bound).map(|it| (*field, it))
+            }
+            _ => None,
+        };
+        match within {
+            Some((field, interval)) => Code::Within(field, interval),
+            None => Code::test(move |machine| comparison.holds(&self.run(machine), &other.run(machine))),
+        }
+    }
+
+    pub fn negated(self) -> Self {
+        match self {
+            Code::Within(field, interval) => Code::Within(field, interval.complement()),
+            other => other.compare(Comparison::Equal, Code::Constant(0)),
+        }
+    }
+
+    pub fn widened(self) -> Self {
+        match self {
+            Code::Field(field) => Code::Widened(field),
+            other => Code::computed(move |machine| encode(&Value::Real(other.run(machine) as f64))),
+        }
+    }
+
+    /// `a and b and c`
+    pub fn all(mut conditions: Vec<Code>) -> Self {
+        if conditions.len() > 1 {
+            return Code::test(move |machine| conditions.iter().all(|condition| condition.holds(machine)));
+        }
+        conditions.pop().unwrap_or(Code::TRUE)
+    }
+}
+
+/// A compiled [`Query`](crate::program::Query).
+pub(super) struct Scan {
+    pub over: Over,
+    pub guard: Option<Code>,
+}
+
+pub(super) enum Over {
+    Pattern(Pattern),
+    Range { slot: Slot, low: Code, high: Code },
+}
+
+impl Scan {
+    /// Binds each match or number that passes the guard, until `visit` breaks or a fault is met.
+    pub fn each(
+        &self,
+        machine: &mut Machine,
+        mut visit: impl FnMut(&mut Machine) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let mut guarded =
+            |machine: &mut Machine| match (self.guard.as_ref().is_none_or(|guard| guard.holds(machine)), machine.fault)
+            {
+                (_, Some(_)) => Break(()),
+                (true, None) => visit(machine),
+                (false, None) => Continue(()),
+            };
+        match &self.over {
+            Over::Pattern(pattern) => each_match(machine.topology, pattern, machine, &mut guarded),
+            Over::Range { slot, low, high } => match range(low.run(machine), high.run(machine)) {
+                Ok(mut numbers) => numbers.try_for_each(|number| {
+                    machine.slots[*slot] = number;
+                    guarded(machine)
+                }),
+                Err(fault) => {
+                    machine.fail(fault);
+                    Break(())
+                }
+            },
+        }
+    }
+
+    /// Binds every match or number that passes the guard, until a fault is met.
+    pub fn every(&self, machine: &mut Machine, mut visit: impl FnMut(&mut Machine)) {
+        let _ = self.each(machine, |machine| {
+            visit(machine);
+            Continue(())
+        });
+    }
+}

@@ -1,0 +1,165 @@
+//! The first way of matching: a centre's applications are a number, read from its own row.
+
+use smallvec::SmallVec;
+
+use super::code::Code;
+use super::compile::{Compiler, Use};
+use super::machine::{Machine, encode, real};
+use super::reader::Route;
+use super::separate::{OneHop, conjuncts, is_own};
+use super::tally::{COUNT, Tally};
+use crate::chance::Random;
+use crate::program::{CENTRE, Expr, Program, Rule, Slot, Timing};
+use crate::semantics::{Application, Origin, RunError, Scope, View, check_rate};
+use crate::value::{Value, Vertex};
+
+/// A rule taken apart into a hop, if it has one, and a guard that reads only the centre's row.
+pub(super) struct Countable<'e> {
+    hop: Option<OneHop<'e>>,
+    guard: Vec<&'e Expr>,
+}
+
+impl<'e> Countable<'e> {
+    /// Fails with the reason why the rule must be rematched.
+    pub fn new(program: &Program, rule: &'e Rule, view: View) -> Result<Self, &'static str> {
+        if program.rules.iter().any(|other| other.priority != rule.priority) {
+            return Err("the file has priorities");
+        }
+        if rule.receive.is_some() {
+            return Err("it receives a message");
+        }
+        let (hop, guard) = match OneHop::of_rule(rule) {
+            Some((hop, guard)) => (Some(hop), guard),
+            None if rule.pattern.links.is_empty() => (None, conjuncts(rule.guard.as_ref())),
+            None => return Err("its pattern has more than one link"),
+        };
+        match (&rule.timing, view) {
+            _ if !guard.iter().all(|conjunct| is_own(conjunct, CENTRE)) => {
+                Err("its guard reads more than the centre and its counts")
+            }
+            (Timing::Rate(rate), View::Clocks) if !is_own(rate, CENTRE) => {
+                Err("its rate reads more than the centre and its counts")
+            }
+            (Timing::After(_), View::Clocks) => Err("it has a lifetime"),
+            _ => Ok(Countable { hop, guard }),
+        }
+    }
+}
+
+pub(super) struct CountedRule {
+    pub index: usize,
+    via: Option<Via>,
+    guard: Code,
+    /// Of each application.
+    rate: Code,
+    pub is_immediate: bool,
+    /// The cells of the centre that it reads.
+    pub reads: Vec<usize>,
+    bindings: usize,
+}
+
+/// The neighbours of a rule of two vertices: those that a tally counts.
+struct Via {
+    tally: usize,
+    cell: usize,
+    neighbour: Slot,
+    edge: Option<Slot>,
+}
+
+impl Compiler<'_> {
+    pub fn counted_rule(&mut self, index: usize, countable: &Countable, view: View) -> CountedRule {
+        let rule = &self.instance.program.rules[index];
+        let ((via, guard, rate), reads) = self.apart(Use::Watched, [(CENTRE, Route::default())], |this| {
+            let via = countable.hop.as_ref().and_then(|hop| {
+                let tally = this.tally(hop)?;
+                let edge = hop.link.edge.as_ref().map(|edge| edge.slot);
+                Some(Via { tally, cell: this.tallies[tally].cell, neighbour: hop.link.to.slot, edge })
+            });
+            (via, this.all(countable.guard.iter().copied()), this.rate(rule, view))
+        });
+        let reads =
+            reads.iter().filter_map(|(subject, _)| subject.cell()).chain(via.as_ref().map(|via| via.cell)).collect();
+        let is_immediate = view == View::Clocks && matches!(rule.timing, Timing::Immediate);
+        CountedRule { index, via, guard, rate, is_immediate, reads, bindings: rule.bindings.len() }
+    }
+
+    /// 1 for a rule without a rate, and under a view that ignores it.
+    pub fn rate(&mut self, rule: &Rule, view: View) -> Code {
+        match (&rule.timing, view) {
+            (Timing::Rate(rate), View::Clocks) => self.expr(rate),
+            _ => Code::Constant(encode(&Value::Real(1.0))),
+        }
+    }
+}
+
+/// The rate of the match that is bound, and 0 where its guard fails.
+#[inline(always)]
+pub(super) fn rate_if(holds: bool, rate: &Code, rule: usize, machine: &mut Machine) -> Result<f64, RunError> {
+    let holds = machine.checked(holds).map_err(|fault| Origin::Guard(rule, machine.bound(CENTRE)).blame(fault))?;
+    if !holds {
+        return Ok(0.0);
+    }
+    let rate = real(rate.run(machine));
+    machine.checked(rate).and_then(check_rate).map_err(|fault| Origin::Timing(rule, machine.bound(CENTRE)).blame(fault))
+}
+
+impl CountedRule {
+    /// The rates of its applications at `v`, added up. The label of `v` is one that it admits.
+    #[inline(always)]
+    pub fn weight(&self, machine: &mut Machine, v: Vertex) -> Result<f64, RunError> {
+        let matches = self.via.as_ref().map_or(1, |via| machine.vertices.get(v, via.cell) & COUNT);
+        if matches == 0 {
+            return Ok(0.0);
+        }
+        machine.bind(CENTRE, v);
+        let holds = self.guard.holds(machine);
+        Ok(matches as f64 * rate_if(holds, &self.rate, self.index, machine)?)
+    }
+
+    /// One of its applications at a centre where it has some, each equally likely.
+    #[inline(always)]
+    pub fn any_application(
+        &self,
+        tallies: &[Tally],
+        machine: &mut Machine,
+        v: Vertex,
+        random: &mut Random,
+    ) -> Application {
+        let Some(via) = &self.via else { return self.application([v; 4]) };
+        let tally = &tallies[via.tally];
+        match tally.only_neighbour(machine, v) {
+            Some(u) if via.edge.is_none() => self.application([v, u, u, u]),
+            _ => {
+                let port = tally.any_port(machine, v, random);
+                self.through(via, tally, machine, v, port)
+            }
+        }
+    }
+
+    /// Appends all its applications at a centre where it has some.
+    pub fn list(&self, tallies: &[Tally], machine: &mut Machine, v: Vertex, all: &mut Vec<Application>) {
+        let Some(via) = &self.via else { return all.push(self.application([v; 4])) };
+        let tally = &tallies[via.tally];
+        for port in machine.topology.adjacency(tally.hop).ports(v) {
+            if tally.counts(machine, port) {
+                all.push(self.through(via, tally, machine, v, port));
+            }
+        }
+    }
+
+    #[inline]
+    fn through(&self, via: &Via, tally: &Tally, machine: &Machine, v: Vertex, port: usize) -> Application {
+        let adjacency = machine.topology.adjacency(tally.hop);
+        let mut bound = [v; 4];
+        bound[via.neighbour] = adjacency.target(port);
+        if let Some(edge) = via.edge {
+            bound[edge] = adjacency.edge(port);
+        }
+        self.application(bound)
+    }
+
+    #[inline(always)]
+    fn application(&self, bound: [u32; 4]) -> Application {
+        Application { rule: self.index, bound: SmallVec::from_buf_and_len(bound, self.bindings) }
+    }
+}
