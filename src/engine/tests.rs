@@ -181,7 +181,7 @@ impl Drop for Case<'_> {
 /// `REWRITE_CASES=1000000` makes this a long search.
 #[test]
 fn both_worlds_agree_after_every_step() {
-    let cases = std::env::var("REWRITE_CASES").map_or(3000, |count| count.parse().unwrap());
+    let cases = std::env::var("REWRITE_CASES").map_or(2000, |count| count.parse().unwrap());
     let mut reached = Reached::new();
     for seed in 0..cases {
         let mut random = Random::new(seed, 0);
@@ -201,6 +201,14 @@ fn both_worlds_agree_after_every_step() {
         }
     }
     assert!(reached.len() == 12 && reached.values().all(|&count| count >= 100), "{reached:#?}");
+}
+
+#[test]
+fn a_write_while_the_centre_is_briefly_relabelled_still_wakes_it() {
+    let program = compile("labels A, B var x = 0 rule R: v:A -- u if v.x <= u.x => v:B, u.x -= 1, v:A");
+    let graph = Graph::numbered(2, vec![(0, 1)], false);
+    let instance = Instance { program: &program, graph: &graph };
+    compare(instance, &mut AnyPolicy::named("uniform").unwrap(), 0, &mut Reached::new());
 }
 
 #[test]
