@@ -2,7 +2,6 @@
 
 use std::hash::BuildHasher;
 
-use hashbrown::hash_table::Entry;
 use hashbrown::{DefaultHashBuilder, HashTable};
 
 /// Texts, numbered in the order they were added.
@@ -30,12 +29,18 @@ impl Texts {
     }
 }
 
+/// A short name itself, or the hash of a longer one, and then its length.
+///
+/// Most lookups thus read no text, which in a large graph would be two more cache misses.
+type Tag = [u8; 8];
+
+const LONGEST_IN_TAG: usize = size_of::<Tag>() - 1;
+
 /// Texts that all differ, and can be looked up.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Names {
     texts: Texts,
-    /// Each name's number and hash. With the hash at hand, growing the table reads no text.
-    numbers: HashTable<(u32, u32)>,
+    numbers: HashTable<(Tag, u32)>,
     hasher: DefaultHashBuilder,
 }
 
@@ -53,25 +58,35 @@ impl Names {
     }
 
     pub fn find(&self, name: &str) -> Option<u32> {
-        let hash = self.hasher.hash_one(name) as u32;
-        self.numbers.find(widen(hash), |&(number, _)| self.get(number) == name).map(|&(number, _)| number)
+        self.find_tagged(name, self.tag(name))
     }
 
     /// The number of `name`, which is added if it is new.
     #[inline]
     pub fn intern(&mut self, name: &str) -> u32 {
-        let hash = self.hasher.hash_one(name) as u32;
-        let is_it = |&(number, other): &(u32, u32)| other == hash && self.texts.get(number) == name;
-        match self.numbers.entry(widen(hash), is_it, |&(_, hash)| widen(hash)) {
-            Entry::Occupied(known) => known.get().0,
-            Entry::Vacant(place) => place.insert((self.texts.push(name), hash)).get().0,
-        }
+        let tag = self.tag(name);
+        self.find_tagged(name, tag).unwrap_or_else(|| {
+            let hash = |&(tag, _): &(Tag, u32)| self.hasher.hash_one(u64::from_le_bytes(tag));
+            let entry = (tag, self.texts.push(name));
+            self.numbers.insert_unique(hash(&entry), entry, hash).get().1
+        })
     }
-}
 
-/// The table reads both the lowest and the highest bits of a hash.
-fn widen(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
+    #[inline]
+    fn find_tagged(&self, name: &str, tag: Tag) -> Option<u32> {
+        let is_it =
+            |&(other, number): &(Tag, u32)| other == tag && (name.len() <= LONGEST_IN_TAG || self.get(number) == name);
+        self.numbers.find(self.hasher.hash_one(u64::from_le_bytes(tag)), is_it).map(|&(_, number)| number)
+    }
+
+    #[inline]
+    fn tag(&self, name: &str) -> Tag {
+        let content = match name.len() {
+            ..=LONGEST_IN_TAG => name.bytes().fold(0, |content, byte| content << 8 | u64::from(byte)),
+            _ => self.hasher.hash_one(name),
+        };
+        (content << 8 | name.len().min(u8::MAX.into()) as u64).to_le_bytes()
+    }
 }
 
 impl<T: AsRef<str>> FromIterator<T> for Names {

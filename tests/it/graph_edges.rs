@@ -28,6 +28,7 @@ fn any_separator_header_and_padding() {
             "% sym unweighted\n% 2 3 3\na b # first\n# between\nb c\n",
             "a b 1,5\nb c 2,5",
             "a b {'x': 1, 'y': 2}\nb c {'x': 1, 'y': 2}",
+            "Town roads\t\n\t\na\tb\nb\tc",
             "SOURCE TARGET\na b\nb c",
             "Target,Source\nb,a\nc,b",
             "\"\",\"from\",\"to\"\n\"1\",\"a\",\"b\"\n\"2\",\"b\",\"c\"",
@@ -79,6 +80,7 @@ fn further_columns_are_attributes() {
 fn an_adjacency_matrix_is_refused() {
     let matrices = [
         "0 1 0\n1 0 1\n0 1 0",
+        "Town roads,,\n,,\n0,1,0\n1,0,1\n0,1,0",
         "0,2.5,0\n2.5,0,7\n0,7,0",
         "1.0e+00 1.0e+00 0.0e+00\n1.0e+00 0.0e+00 1.0e+00\n0.0e+00 1.0e+00 0.0e+00",
         ",a,b,c\na,0,1,0\nb,1,0,1\nc,0,1,0",
@@ -101,6 +103,7 @@ fn what_cannot_be_read_safely_is_refused() {
             ("a,b\nc,d\ne f", "apart by commas"),
             ("a b c\nb c\nc", "adjacency list"),
             ("Brest Rennes\nSaint Malo Brest", "name with spaces"),
+            ("a,b\n#N/A,c", "spreadsheet's error"),
             ("a -> b\nb -> c", "punctuation"),
             ("a b;\nb c;", "punctuation"),
             ("0: 1 2\n1: 0 2", "punctuation"),

@@ -50,7 +50,8 @@ impl Family {
             Family::Trees => 1..=22,
             Family::Connected => 1..=9,
             Family::KTrees(1) => 2..=22,
-            Family::KTrees(k) => k.saturating_add(1)..=k.saturating_add(11).min(small::MOST_VERTICES),
+            Family::KTrees(2) => 3..=14,
+            Family::KTrees(k) => k.saturating_add(1)..=k.saturating_add(10).min(small::MOST_VERTICES),
             Family::Polyominoids => 1..=10,
         }
     }

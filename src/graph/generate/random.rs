@@ -128,19 +128,21 @@ fn pair_up(n: Vertex, degree: usize, random: &mut Random) -> Option<Ends> {
 /// Draws how many pairs to skip before each edge, so a sparse graph costs no time for each pair.
 pub(super) fn gnp(n: Vertex, p: f64, random: &mut Random) -> Ends {
     let mut ends = Ends::new();
+    if p == 0.0 {
+        return ends;
+    }
     let rate = -(-p).ln_1p();
     let (mut u, mut v) = (0u64, 1);
-    while p > 0.0 {
+    loop {
         u = u.saturating_add((random.exponential() / rate) as u64);
         while v < n && u >= v.into() {
             u -= u64::from(v);
             v += 1;
         }
         if v >= n {
-            break;
+            return ends;
         }
         ends.push((u as Vertex, v));
         u += 1;
     }
-    ends
 }

@@ -1,5 +1,6 @@
 //! Tables without a header that would pass for an edge list, but are or may be something else.
 
+use super::layout::Layout;
 use super::number;
 use super::rows::{BLANKS, Row, Rows};
 use crate::diagnostic::{Diagnostic, Result};
@@ -9,8 +10,8 @@ use crate::graph::quoted;
 
 const ADD_HEADER: &str = "if these rows are edges, put a header above them that begins with `source` and `target`";
 
-pub(super) fn refuse_matrix(file: File, separator: u8) -> Result<()> {
-    let rows = || Rows::new(file, separator).filled();
+pub(super) fn refuse_matrix(file: File, layout: &Layout) -> Result<()> {
+    let rows = || Rows::new(file, layout.separator).filled().skip_while(|row| row.span.start < layout.start);
     let width = rows().take(2).map(|row| row.cells.len()).max().unwrap_or(0);
     let height = rows().take(width + 2).count();
     // The first row and the first column may each hold the names of the vertices.
@@ -35,6 +36,18 @@ pub(super) fn refuse_matrix(file: File, separator: u8) -> Result<()> {
             Err(error.with_hint(format!("save the graph with one edge on each row; {ADD_HEADER}")).into())
         }
         _ => Ok(()),
+    }
+}
+
+/// Refuses a row that begins with a spreadsheet's error value, and so passes for a comment.
+pub(super) fn refuse_error_value(file: File, row: &Row) -> Result<()> {
+    const ERRORS: [&str; 7] = ["#N/A", "#REF!", "#DIV/0!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!"];
+    match ERRORS.iter().find(|error| file.text[row.span.clone()].starts_with(*error)) {
+        Some(error) => {
+            let error = file.error(row.span.clone(), format!("`{error}` is a spreadsheet's error, not a vertex"));
+            Err(error.with_hint("mend the cell, or remove the row").into())
+        }
+        None => Ok(()),
     }
 }
 

@@ -16,13 +16,16 @@ pub(super) struct Layout<'a> {
     pub header: Option<Row<'a>>,
     /// The columns of an edge's tail and head.
     pub ends: [usize; 2],
+    /// Where the edges begin, after any title and header.
+    pub start: usize,
 }
 
 type Sample<'a> = (u8, Vec<Row<'a>>);
 
 impl<'a> Layout<'a> {
     pub fn of(file: File<'a>) -> Result<Self> {
-        let samples: [Sample; 5] = SEPARATORS.map(|it| (it, Rows::new(file, it).filled().take(SAMPLE_ROWS).collect()));
+        let mut samples: [Sample; 5] =
+            SEPARATORS.map(|it| (it, Rows::new(file, it).filled().take(SAMPLE_ROWS).collect()));
         let headers = samples.iter().filter_map(|(separator, rows)| {
             let (index, ends) =
                 (0..).zip(rows).find_map(|(index, row)| Some((index, end_columns(row, *separator)?)))?;
@@ -30,7 +33,10 @@ impl<'a> Layout<'a> {
         });
         let Some((separator, above, header, ends)) = headers.min_by_key(|(.., row, ends)| (row.span.start, ends[0]))
         else {
-            return Ok(Layout { separator: best_separator(&samples), header: None, ends: [0, 1] });
+            samples.iter_mut().for_each(|sample| drop_title(file, sample));
+            let (separator, rows) = best_sample(&samples);
+            let start = rows.first().map_or(0, |row| row.span.start);
+            return Ok(Layout { separator: *separator, header: None, ends: [0, 1], start });
         };
         // What is above the header is a title, unless it could be an edge.
         let is_edge =
@@ -39,7 +45,7 @@ impl<'a> Layout<'a> {
             let error = file.error(row.span.clone(), "this row is above the header, but could be an edge");
             return Err(error.with_hint("start a title with `#`; if it is an edge, put a header above it").into());
         }
-        Ok(Layout { separator, header: Some(header.clone()), ends })
+        Ok(Layout { separator, header: Some(header.clone()), ends, start: header.span.end })
     }
 
     /// The separator, in words.
@@ -62,8 +68,20 @@ fn end_columns(row: &Row, separator: u8) -> Option<[usize; 2]> {
     found.filter(|&[tail, head]| separator != BLANKS || tail + head == 1).min()
 }
 
-fn best_separator(samples: &[Sample; 5]) -> u8 {
-    let [marks @ .., (_, words)] = samples;
+/// Without a header, a title shows only as a spreadsheet saves it: lone cells in a wider table, then an empty row.
+fn drop_title(file: File, (separator, rows): &mut Sample) {
+    let is_lone = |row: &&Row| row.cells.len() == 1 && file.text[row.span.clone()].ends_with(char::from(*separator));
+    let length = rows.iter().take_while(is_lone).count();
+    if let Some((last, next)) = rows[..length].last().zip(rows.get(length))
+        && *separator != BLANKS
+        && file.text[last.span.end..next.span.start].lines().count() > 1
+    {
+        rows.drain(..length);
+    }
+}
+
+fn best_sample<'s, 'a>(samples: &'s [Sample<'a>; 5]) -> &'s Sample<'a> {
+    let [marks @ .., spaced @ (_, words)] = samples;
     // In `1 2<tab>5`, `a b 1,5` and `a b {'x': 1, 'y': 2}`, the other mark comes after the edge.
     let has_spaced_ends = |row: &Row| {
         let ends = [row.cell(0), row.cell(1)];
@@ -79,7 +97,7 @@ fn best_separator(samples: &[Sample; 5]) -> u8 {
     let is_spaced = |&&(separator, _): &&Sample| {
         !words.is_empty() && words.iter().all(|row| has_spaced_ends(row) && (separator != b'\t' || is_numeric(row)))
     };
-    best.filter(|sample| fits(&sample.1) > 0 && !is_spaced(sample)).map_or(BLANKS, |&(separator, _)| separator)
+    best.filter(|sample| fits(&sample.1) > 0 && !is_spaced(sample)).unwrap_or(spaced)
 }
 
 fn is_one_name(word: &str) -> bool {

@@ -13,14 +13,14 @@ use crate::value::{Edge, Vertex};
 pub(in crate::graph::format) fn read(file: File, limit: SizeLimit) -> Result<Builder> {
     let layout = Layout::of(file)?;
     if layout.header.is_none() {
-        doubts::refuse_matrix(file, layout.separator)?;
+        doubts::refuse_matrix(file, &layout)?;
     }
     let mut rows = Rows::new(file, layout.separator);
     let mut reader = Reader::new(file, layout, limit)?;
     let mut row = Row::default();
     while rows.read(&mut row)? {
         match row.comment {
-            Some(comment) => reader.comment(comment)?,
+            Some(comment) => doubts::refuse_error_value(file, &row).and_then(|()| reader.comment(comment))?,
             None if row.cells.is_empty() || reader.is_heading(&row) => {}
             None => reader.edge(&row)?,
         }
@@ -99,7 +99,8 @@ impl<'a> Reader<'a> {
     /// Whether this is a title or the header, which comes again where files were joined.
     fn is_heading(&self, row: &Row) -> bool {
         let text = |row: &Row| &self.file.text[row.span.clone()];
-        self.layout.header.as_ref().is_some_and(|header| row.span.start < header.span.end || text(row) == text(header))
+        row.span.start < self.layout.start
+            || self.layout.header.as_ref().is_some_and(|header| text(row) == text(header))
     }
 
     fn edge(&mut self, row: &Row<'a>) -> Result<()> {
