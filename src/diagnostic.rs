@@ -201,6 +201,12 @@ impl Error {
         Error { diagnostics: vec![diagnostic], is_limit: true }
     }
 
+    /// The first message and its hint, for where an excerpt has no room.
+    pub(crate) fn in_one_line(&self) -> String {
+        let Diagnostic { message, hint, .. } = &self.diagnostics[0];
+        printable(&hint.as_ref().map_or(message.clone(), |hint| format!("{message}; {hint}"))).into_owned()
+    }
+
     /// Each thing that is wrong. There is at least one.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics

@@ -1,17 +1,53 @@
 //! Write a distributed algorithm as local rules that relabel a graph, then watch it, simulate it
 //! and solve it exactly.
+//!
+//! Parse [`Rules`], get a [`Graph`] from a file, a generator or petgraph, and put a question to an
+//! [`Experiment`]. Each answer is plain data that prints as the `rewrite` command does and
+//! serialises as its JSON.
+//!
+//! ```
+//! use rewrite::{Experiment, Graph, Rules};
+//!
+//! let rules = Rules::parse("election.rules", "
+//!     labels Candidate, Lost, Elected
+//!     elect Elected
+//!     rule Fall: v:Candidate if count(v -- :Candidate) == 1 => v:Lost
+//!     rule Win:  v:Candidate if none(v -- :Candidate)       => v:Elected
+//! ")?;
+//! let path = petgraph::graph::UnGraph::<(), ()>::from_edges([(0, 1), (1, 2)]);
+//! let graph = Graph::from_petgraph(&path, |node, _| node.index().to_string())?;
+//!
+//! let estimate = Experiment::new(&rules).seed(1).estimate(&graph, 10_000)?;
+//! assert!((estimate.elected["1"].p - 0.5).abs() < 0.02);
+//! # Ok::<(), rewrite::Error>(())
+//! ```
+//!
+//! [`Experiment::watch`] shows each step, and a [`CustomPolicy`] chooses them. The default feature
+//! `cli` builds the command; leave it out to use the library alone.
 
+mod analysis;
 mod chance;
+#[cfg(feature = "cli")]
+mod cli;
 mod diagnostic;
 mod engine;
 mod graph;
 mod limits;
 mod policy;
 mod program;
+mod report;
 mod semantics;
+mod simulate;
 mod syntax;
 mod value;
 
+pub use analysis::{Application, Change, Evidence, Message, Moment, Run, Snapshot, Step, Stuck, Value, Violation};
+pub use analysis::{Bundled, Experiment, Progress, Rules, Shard};
+pub use analysis::{Estimate, FailedTrial, Fairness, Row, Share, Stat, Sweep, Winners};
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::main;
 pub use diagnostic::{Diagnostic, Error};
 pub use graph::{Format, Graph, Graphs, Loader};
 pub use limits::Status;
+pub use policy::{Candidate, CustomPolicy, Turn};

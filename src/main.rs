@@ -1,3 +1,5 @@
 //! The `rewrite` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    rewrite::main()
+}

@@ -1,15 +1,18 @@
 //! Which applications are next. Each policy is written once, for both worlds.
 
 mod clocks;
+mod custom;
 mod leaves;
 mod local_election;
 mod rendezvous;
 mod rounds;
 mod uniform;
 
+pub use custom::{Candidate, CustomPolicy, Turn};
+
 use crate::diagnostic::{Diagnostic, Result};
 use crate::program::Program;
-use crate::semantics::{Agenda, RealOf, Step, View};
+use crate::semantics::{Agenda, RealOf, State, Step, View};
 
 pub(crate) trait Policy {
     /// How it looks at the enabled applications.
@@ -17,6 +20,11 @@ pub(crate) trait Policy {
 
     /// Refuses a program whose rules it cannot fire.
     fn admit(&self, _program: &Program) -> Result<()> {
+        Ok(())
+    }
+
+    /// Prepares for a simulated execution from this first state.
+    fn begin(&mut self, _start: impl FnOnce() -> State<f64>) -> Result<()> {
         Ok(())
     }
 
@@ -33,6 +41,7 @@ pub(crate) enum AnyPolicy {
     Rounds(rounds::Rounds),
     LocalElection(local_election::LocalElection),
     Rendezvous(rendezvous::Rendezvous),
+    Custom(custom::Custom),
 }
 
 impl AnyPolicy {
@@ -47,6 +56,10 @@ impl AnyPolicy {
             "rendezvous" => AnyPolicy::Rendezvous(rendezvous::Rendezvous::default()),
             _ => return None,
         })
+    }
+
+    pub fn custom(policy: impl CustomPolicy + 'static) -> Self {
+        AnyPolicy::Custom(custom::Custom(std::sync::Arc::new(policy)))
     }
 
     /// Whether a step is a round, which may hold many applications or none.
@@ -64,6 +77,7 @@ macro_rules! dispatch {
             AnyPolicy::Rounds($policy) => $call,
             AnyPolicy::LocalElection($policy) => $call,
             AnyPolicy::Rendezvous($policy) => $call,
+            AnyPolicy::Custom($policy) => $call,
         }
     };
 }

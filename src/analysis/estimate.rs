@@ -1,0 +1,242 @@
+//! Who wins, how often and at what cost, over many executions?
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use super::run::{INTERRUPTED, Witness, describe};
+use super::setup::Setup;
+use super::shard::{self, Part};
+use super::{Experiment, Fairness, Progress, Shard, Share, Stamp, Stat, Violation};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::graph::Graph;
+use crate::limits::Limit;
+use crate::policy::Policy;
+use crate::program::PropertyKind;
+use crate::semantics::{Instance, View};
+use crate::simulate::{Crew, Moments, Outcome, Simulation, Tally};
+
+/// Many executions. Its `Display` is what `rewrite estimate` prints, and it serialises as `--json` does.
+///
+/// Chances are out of all trials. Means are over those that ended, and `None` where none did.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Estimate {
+    #[serde(flatten)]
+    stamp: Stamp,
+    /// The seed that repeats it.
+    pub seed: u64,
+    /// The name of the policy.
+    pub policy: String,
+    /// How many trials were run.
+    pub trials: u64,
+    /// Whether that is fewer than were asked for.
+    pub partial: bool,
+    /// What cut the estimate, or some of its trials, short.
+    pub limit: Option<String>,
+    /// How many trials reached a limit.
+    pub unfinished: u64,
+    /// How many `always`, `stable` and `finally` the rules declare.
+    pub properties: usize,
+    /// In how many trials a property failed.
+    pub violated: u64,
+    /// The first of them.
+    pub first_violation: Option<FailedTrial>,
+    /// The label whose holders are the winners.
+    pub elect: Option<String>,
+    /// The trials that ended, by their number of winners.
+    pub winners: Winners<u64>,
+    /// How often each vertex won.
+    pub elected: IndexMap<String, Share>,
+    /// Steps, or rounds.
+    pub steps: Option<Stat>,
+    /// The clock at the end, under `clocks`.
+    pub time: Option<Stat>,
+    /// Messages sent.
+    pub messages: Option<Stat>,
+    /// How often each rule fired.
+    pub fired: IndexMap<String, Option<Stat>>,
+    /// Each `measure`.
+    pub measures: IndexMap<String, Option<Stat>>,
+    /// Present if every trial had one winner, with two vertices or more and five trials for each.
+    pub fairness: Option<Fairness>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    shard: Option<Piece>,
+}
+
+/// Executions that end, by their number of winners.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Winners<T> {
+    /// Nobody is elected.
+    pub none: T,
+    /// Exactly one vertex is.
+    pub one: T,
+    /// Two or more are.
+    pub several: T,
+}
+
+/// A trial in which a property failed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct FailedTrial {
+    /// Its number, from 1, for [`Experiment::trial`].
+    pub trial: u64,
+    /// The first failure of each property that failed in it.
+    pub violations: Vec<Violation>,
+}
+
+/// What a shard keeps for the merge.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Piece {
+    #[serde(flatten)]
+    part: Part,
+    is_timed: bool,
+    tally: Tally,
+}
+
+impl Experiment {
+    /// Runs many executions. Failed properties and limits are part of the result, not errors.
+    pub fn estimate(&self, graph: &Graph, trials: u64) -> Result<Estimate> {
+        if trials == 0 {
+            return Err(Diagnostic::error("an estimate needs at least one trial").into());
+        }
+        if self.shard.is_some() && self.seed.is_none() {
+            let error = Diagnostic::error("a shard of an estimate needs a seed");
+            return Err(error.with_hint("give every part the same `--seed`").into());
+        }
+        let selection = self.begin()?;
+        let Setup { instance, overrides } = self.setup(graph)?;
+        let (bounds, seed) = (self.bounds(&selection, graph)?, self.seed_or_fresh());
+        let (Outcome { tally, limit }, first_violation) = match selection.policy.clone() {
+            Some(policy) => {
+                let simulation = Simulation::new(instance, &overrides, policy, bounds, seed)?;
+                self.sample(&simulation, graph, selection.view(), trials)?
+            }
+            None => return Err(Diagnostic::error("policy `sequences` cannot be simulated yet").into()),
+        };
+
+        let is_timed = selection.is_timed();
+        let mut estimate = Estimate::blank(instance, seed, selection.name);
+        estimate.fill(&tally, is_timed);
+        estimate.first_violation = first_violation;
+        estimate.partial = tally.trials < self.shard.unwrap_or(Shard::WHOLE).numbers(trials).count();
+        estimate.limit = match limit {
+            None if estimate.partial => Some(INTERRUPTED.to_owned()),
+            _ => limit.or((tally.unfinished > 0).then_some(Limit::Steps(bounds.steps))).map(describe),
+        };
+        estimate.shard = self.shard.map(|shard| {
+            let mut job = self.job("estimate");
+            job.add(format_args!("{seed} {trials} {:?} {:?}", self.max_steps, self.until));
+            job.add_graph(graph);
+            Piece { part: job.part(shard), is_timed, tally }
+        });
+        Ok(estimate)
+    }
+
+    /// The trials, and then the first that failed once more, this time to explain it.
+    fn sample(
+        &self,
+        simulation: &Simulation<impl Policy + Clone + Sync>,
+        graph: &Graph,
+        view: View,
+        trials: u64,
+    ) -> Result<(Outcome, Option<FailedTrial>)> {
+        let numbers = self.shard.unwrap_or(Shard::WHOLE).numbers(trials);
+        let crew = Crew {
+            threads: self.thread_count(),
+            is_cancelled: &|| self.is_cancelled(),
+            progress: &|done| self.report(Progress { done, total: Some(numbers.count()), unit: "trials" }),
+        };
+        let outcome = simulation.trials(numbers, self.max_steps.is_none(), crew)?;
+        let explain = |trial: u64| {
+            let mut witness = Witness::new(self, graph, view);
+            simulation.runner().run(trial, &mut witness)?;
+            Result::<_>::Ok(FailedTrial { trial: trial + 1, violations: witness.violations })
+        };
+        let failed = outcome.tally.first_violated.map(explain).transpose()?;
+        Ok((outcome, failed))
+    }
+}
+
+impl Estimate {
+    /// Joins all the parts of a sharded estimate, in any order, into what the whole job would have given.
+    ///
+    /// It refuses a part that is missing, repeated, interrupted or from another job. Messages call
+    /// each part by the name that comes with it.
+    pub fn merge(parts: impl IntoIterator<Item = (String, Estimate)>) -> Result<Estimate> {
+        let parts: Vec<_> = parts.into_iter().collect();
+        if let Some((name, _)) = parts.iter().find(|(_, part)| part.limit.as_deref() == Some(INTERRUPTED)) {
+            return Err(Diagnostic::error(format!("{name} was interrupted")).with_hint("run that part again").into());
+        }
+        let parts = shard::in_order(parts, |estimate| estimate.shard.as_ref().map(|piece| &piece.part))?;
+        let whole = parts.into_iter().reduce(Estimate::absorb);
+        let Some((Piece { tally, is_timed, .. }, mut whole)) = whole.and_then(|mut it| Some((it.shard.take()?, it)))
+        else {
+            return Err(Diagnostic::error("there are no parts to merge").into());
+        };
+        whole.fill(&tally, is_timed);
+        Ok(whole)
+    }
+
+    fn absorb(mut self, other: Estimate) -> Estimate {
+        if let (Some(ours), Some(theirs)) = (&mut self.shard, &other.shard) {
+            ours.tally.merge(&theirs.tally);
+        }
+        let failures = self.first_violation.into_iter().chain(other.first_violation);
+        self.first_violation = failures.min_by_key(|failed| failed.trial);
+        // A limit that ended a part outranks one that ended some trials.
+        if self.limit.is_none() || other.partial && !self.partial {
+            self.limit = other.limit;
+        }
+        self.partial |= other.partial;
+        self
+    }
+
+    /// Which part of a job this is, if it is one.
+    pub fn shard(&self) -> Option<Shard> {
+        self.shard.as_ref().map(|piece| piece.part.shard())
+    }
+
+    /// All the names, and no trials yet.
+    fn blank(Instance { program, graph }: Instance, seed: u64, policy: String) -> Self {
+        Estimate {
+            stamp: Stamp::default(),
+            seed,
+            policy,
+            trials: 0,
+            partial: false,
+            limit: None,
+            unfinished: 0,
+            properties: program.properties.iter().filter(|property| property.kind != PropertyKind::Stop).count(),
+            violated: 0,
+            first_violation: None,
+            elect: program.elect.map(|label| program.vertices.labels[label as usize].clone()),
+            winners: Winners::default(),
+            elected: graph.topology().vertices().map(|v| (graph.name(v).into_owned(), Share::of(0, 0))).collect(),
+            steps: None,
+            time: None,
+            messages: None,
+            fired: program.rules.iter().map(|rule| (rule.name.clone(), None)).collect(),
+            measures: program.measures.iter().map(|measure| (measure.name.clone(), None)).collect(),
+            fairness: None,
+            shard: None,
+        }
+    }
+
+    fn fill(&mut self, tally: &Tally, is_timed: bool) {
+        let [none, one, several] = tally.winners;
+        (self.trials, self.unfinished, self.violated) = (tally.trials, tally.unfinished, tally.violated);
+        self.winners = Winners { none, one, several };
+        for (share, &wins) in self.elected.values_mut().zip(&tally.elected) {
+            *share = Share::of(wins, tally.trials);
+        }
+        self.steps = Stat::of(&tally.steps);
+        self.time = Stat::of(&tally.time).filter(|_| is_timed);
+        self.messages = Stat::of(&tally.messages);
+        let fill = |stats: &mut IndexMap<String, Option<Stat>>, all: &[Moments]| {
+            stats.values_mut().zip(all).for_each(|(stat, moments)| *stat = Stat::of(moments));
+        };
+        fill(&mut self.fired, &tally.fired);
+        fill(&mut self.measures, &tally.measures);
+        self.fairness = Fairness::of(&tally.elected, tally.trials).filter(|_| one == tally.trials);
+    }
+}

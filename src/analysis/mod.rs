@@ -1,0 +1,42 @@
+//! One entry for each question that a user asks, and the answers as plain data.
+
+mod bundled;
+mod estimate;
+mod experiment;
+mod rules;
+mod run;
+mod setup;
+mod shard;
+mod snapshot;
+mod statistics;
+mod step;
+mod sweep;
+mod violation;
+
+use serde::{Deserialize, Serialize};
+
+pub use bundled::Bundled;
+pub use estimate::{Estimate, FailedTrial, Winners};
+pub use experiment::{Experiment, Progress};
+pub use rules::Rules;
+pub(crate) use run::INTERRUPTED;
+pub use run::{Moment, Run};
+pub use shard::Shard;
+pub use snapshot::{Snapshot, Value};
+pub use statistics::{Fairness, Share, Stat};
+pub use step::{Application, Change, Message, Step};
+pub use sweep::{Row, Sweep};
+pub use violation::{Evidence, Stuck, Violation};
+
+/// The keys that every JSON object starts with.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Stamp {
+    format: u32,
+    version: String,
+}
+
+impl Default for Stamp {
+    fn default() -> Self {
+        Stamp { format: 1, version: env!("CARGO_PKG_VERSION").to_owned() }
+    }
+}

@@ -1,0 +1,110 @@
+//! How does an answer change with the graph and the parameters?
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
+use super::run::INTERRUPTED;
+use super::{Experiment, Stamp, Value};
+use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::graph::Graph;
+use crate::value::{self, Type};
+
+/// The rules are checked for every combination of values before the work starts.
+const MOST_COMBINATIONS: usize = 100_000;
+
+/// One answer for each graph and each combination of parameters.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Sweep<T> {
+    #[serde(flatten)]
+    stamp: Stamp,
+    /// Why the last rows are missing, if any are.
+    pub limit: Option<String>,
+    /// Graph by graph, with the last parameter changing fastest.
+    pub rows: Vec<Row<T>>,
+}
+
+/// One answer of a [`Sweep`].
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Row<T> {
+    /// The name of the graph.
+    pub graph: String,
+    /// Its number of vertices.
+    pub vertices: usize,
+    /// The value of each parameter that is swept.
+    pub params: IndexMap<String, Value>,
+    /// The answer.
+    #[serde(flatten)]
+    pub result: T,
+}
+
+impl Experiment {
+    /// Asks one question about each named graph, for each combination of the values of some `param`s.
+    ///
+    /// All rows use one seed. A limit or the cancel flag ends the sweep with the rows so far.
+    ///
+    /// ```
+    /// use rewrite::{Experiment, Loader, Rules};
+    ///
+    /// let experiment = Experiment::new(&Rules::bundled("tree_election")?);
+    /// let sweep = experiment.sweep(Loader::new().family("path:4")?, &[], |it, graph| it.estimate(graph, 100))?;
+    /// assert_eq!(sweep.rows[0].result.steps.unwrap().mean, 4.0);
+    /// # Ok::<(), rewrite::Error>(())
+    /// ```
+    pub fn sweep<T>(
+        &self,
+        graphs: impl IntoIterator<Item = Result<(String, Graph)>>,
+        params: &[(String, Vec<String>)],
+        mut question: impl FnMut(&Experiment, &Graph) -> Result<T>,
+    ) -> Result<Sweep<T>> {
+        let variants = self.clone().seed(self.seed_or_fresh()).variants(params)?;
+        let mut rows = Vec::new();
+        let ask_about = |graph: Result<(String, Graph)>| {
+            let (name, graph) = graph?;
+            for (params, experiment) in &variants {
+                if self.is_cancelled() {
+                    return Err(Error::limit(Diagnostic::error(INTERRUPTED)));
+                }
+                let result = question(experiment, &graph)?;
+                rows.push(Row { graph: name.clone(), vertices: graph.vertex_count(), params: params.clone(), result });
+            }
+            Ok(())
+        };
+        let limit = match graphs.into_iter().try_for_each(ask_about) {
+            Err(error) if !error.is_limit() || rows.is_empty() => return Err(error),
+            asked => asked.err().map(|error| error.in_one_line()),
+        };
+        Ok(Sweep { stamp: Stamp::default(), limit, rows })
+    }
+
+    fn variants(&self, params: &[(String, Vec<String>)]) -> Result<Vec<(IndexMap<String, Value>, Experiment)>> {
+        let mut combinations = vec![Vec::new()];
+        for (name, values) in params.iter().map(|(name, values)| (name, values)).collect::<IndexMap<_, _>>() {
+            if combinations.len().saturating_mul(values.len()) > MOST_COMBINATIONS {
+                let message = format!("reached the limit of {MOST_COMBINATIONS} combinations of parameters");
+                return Err(Error::limit(Diagnostic::error(message).with_hint("give fewer values")));
+            }
+            let extend =
+                |settings: &Vec<_>, value: &str| [&settings[..], &[(name.to_owned(), value.to_owned())]].concat();
+            combinations =
+                combinations.iter().flat_map(|it| values.iter().map(move |value| extend(it, value))).collect();
+        }
+        let variant = |settings: Vec<(String, String)>| {
+            let mut experiment = self.clone();
+            experiment.rules = self.rules.set_all(&settings)?;
+            let params = settings.into_iter().filter_map(|(name, text)| Some((name, read_value(&text)?)));
+            Ok((params.collect(), experiment))
+        };
+        combinations.into_iter().map(variant).collect()
+    }
+}
+
+/// A value that a `param` has accepted, in the narrowest type that holds it.
+fn read_value(text: &str) -> Option<Value> {
+    [Type::Int, Type::Real, Type::Bool].into_iter().find_map(|ty| match value::Value::parse(text, ty)? {
+        value::Value::Int(int) => Some(Value::Int(int)),
+        value::Value::Real(real) => Some(Value::Real(real)),
+        other => Some(Value::Bool(other.bool())),
+    })
+}

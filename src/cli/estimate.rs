@@ -1,0 +1,63 @@
+//! `rewrite estimate`
+
+use std::path::PathBuf;
+
+use super::files::{Kind, Target};
+use super::flags::{GRAPH_HELP, GraphFlags, RulesArgs, SimulationFlags, TrialFlags, parsed};
+use super::{Exit, console};
+use crate::analysis::{Estimate, Experiment, Shard};
+use crate::diagnostic::Result;
+
+/// Estimate who wins, how often and at what cost, over many executions
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  rewrite estimate tree_election star:6
+  rewrite estimate tree_election path:9 --policy leaves --trials 1e6 --output chances.csv")]
+pub(super) struct Args {
+    #[command(flatten)]
+    rules: RulesArgs,
+
+    #[arg(help = GRAPH_HELP)]
+    graph: PathBuf,
+
+    /// Write each vertex's chance: .csv, .dot, .graphml or .gml
+    #[arg(long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    #[command(flatten)]
+    simulation: SimulationFlags,
+
+    #[command(flatten)]
+    trials: TrialFlags,
+
+    /// Run only part I of N; with --json, `rewrite merge` joins the parts
+    #[arg(long, value_name = "I/N", value_parser = parsed::<Shard>)]
+    shard: Option<Shard>,
+
+    #[command(flatten)]
+    graph_flags: GraphFlags,
+}
+
+impl Args {
+    pub fn execute(self, json: bool) -> Result<Exit> {
+        let experiment = self.simulation.apply(self.rules.experiment()?).threads(self.trials.threads);
+        let experiment = self.shard.into_iter().fold(experiment, Experiment::shard);
+        let target = self.output.as_deref().map(|path| Target::create(path, Kind::Table)).transpose()?;
+        let graph = self.graph_flags.load(&self.graph)?;
+
+        let estimate = experiment.cancel_flag(console::interrupt_flag()).estimate(&graph, self.trials.trials)?;
+        let saved = target.map_or(Ok(()), |Target { file, kind }| {
+            file.finish(|output| match kind {
+                Kind::Table => estimate.write_csv(output),
+                Kind::Graph(format) => estimate.write_graph(&graph, output, format),
+            })
+        });
+        console::print(&estimate, json).and(saved)?;
+        Ok(exit(&estimate))
+    }
+}
+
+pub(super) fn exit(estimate: &Estimate) -> Exit {
+    Exit::of(estimate.violated > 0, estimate.limit.is_some())
+}

@@ -1,0 +1,167 @@
+//! Reading rule files, and writing files so that nothing is lost.
+
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use super::console;
+use crate::analysis::{Bundled, Rules};
+use crate::diagnostic::{Diagnostic, Result, Source};
+use crate::graph::{Format, decode};
+
+pub(super) fn open(path: &Path) -> Result<File> {
+    let opened = if path.is_dir() { Err(io::ErrorKind::IsADirectory.into()) } else { File::open(path) };
+    opened.map_err(|error| Diagnostic::error(format!("cannot read {}: {error}", path.display())).into())
+}
+
+/// The file at this path or, where there is none, the bundled one of this name.
+pub(super) fn read_rules(path: &Path, settings: &[(String, String)]) -> Result<Rules> {
+    let name = path.display().to_string();
+    let bundled = Bundled::named(&name);
+    let source = if !path.exists() || path.is_dir() && bundled.is_ok() {
+        let Bundled { name, text } = bundled?;
+        Source::new(&format!("{name}.rules"), text)
+    } else {
+        Source::new(&name, &decode(&name, open(path)?)?)
+    };
+    Rules::compile(source, settings.to_vec())
+}
+
+/// A place to write to, which was seen to be writable before the work began.
+pub(super) struct OutputFile {
+    path: PathBuf,
+    way: Way,
+}
+
+enum Way {
+    /// A whole new file takes the place of the old one, at this path without its links.
+    Replace(PathBuf),
+    /// A pipe or a device, which cannot be replaced.
+    Stream,
+    Stdout,
+}
+
+impl OutputFile {
+    pub fn create(path: &Path) -> Result<Self> {
+        let way = Self::probe(path).map_err(|error| cannot_write(path, &error))?;
+        Ok(OutputFile { path: path.to_owned(), way })
+    }
+
+    fn probe(path: &Path) -> io::Result<Way> {
+        if ["-", "/dev/stdout", "/dev/fd/1"].iter().any(|name| path == Path::new(name)) {
+            console::reserve_stdout();
+            return Ok(Way::Stdout);
+        }
+        let is_descriptor = path.starts_with("/dev/fd") || path == Path::new("/dev/stderr");
+        let real = match fs::metadata(path) {
+            _ if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) => {
+                return Err(io::ErrorKind::IsADirectory.into());
+            }
+            Ok(found) if is_descriptor || !found.is_file() => return Ok(Way::Stream),
+            Ok(_) => OpenOptions::new().append(true).open(path).and_then(|_| fs::canonicalize(path))?,
+            Err(error) if error.kind() == io::ErrorKind::NotFound => std::path::absolute(path)?,
+            Err(error) => return Err(error),
+        };
+        // The draft is dropped at once, so that a process which is killed leaves nothing behind.
+        draft_beside(&real).map(|_| Way::Replace(real))
+    }
+
+    /// Writes the content. If that fails, an old file stays as it was.
+    pub fn finish(self, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        let mut draft = self.begin()?;
+        let written = content(&mut draft);
+        draft.commit(written)
+    }
+
+    /// For content that comes bit by bit while the work goes on.
+    pub fn begin(self) -> Result<Draft> {
+        let opened = || -> io::Result<(Box<dyn Write>, _)> {
+            Ok(match &self.way {
+                Way::Stdout => (Box::new(io::stdout()), None),
+                Way::Stream => (Box::new(OpenOptions::new().append(true).open(&self.path)?), None),
+                Way::Replace(real) => {
+                    let draft = draft_beside(real)?;
+                    (Box::new(draft.as_file().try_clone()?), Some((draft, real.clone())))
+                }
+            })
+        };
+        let (output, replacement) = opened().map_err(|error| cannot_write(&self.path, &error))?;
+        Ok(Draft { path: self.path, output: BufWriter::new(output), replacement })
+    }
+}
+
+/// An [`OutputFile`] that is being written. Dropping it leaves an old file as it was.
+pub(super) struct Draft {
+    path: PathBuf,
+    output: BufWriter<Box<dyn Write>>,
+    replacement: Option<(NamedTempFile, PathBuf)>,
+}
+
+impl Draft {
+    /// Puts the file in place, if writing it went well.
+    pub fn commit(mut self, written: io::Result<()>) -> Result<()> {
+        let placed = written.and_then(|()| self.output.flush()).and_then(|()| match self.replacement {
+            Some((draft, real)) => draft.as_file().sync_all().and_then(|()| Ok(draft.persist(real).map(drop)?)),
+            None => Ok(()),
+        });
+        match placed {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(cannot_write(&self.path, &error).into()),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Write for Draft {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.output.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.output.flush()
+    }
+}
+
+/// A temporary file in the same folder, with the permissions of the old file or else the usual ones.
+fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
+    let create = |name: &Path| File::create_new(name);
+    let draft = tempfile::Builder::new().prefix(".rewrite").make_in(path.parent().unwrap_or(path), create)?;
+    if let Ok(old) = fs::metadata(path) {
+        draft.as_file().set_permissions(old.permissions())?;
+    }
+    Ok(draft)
+}
+
+fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {
+    let diagnostic = Diagnostic::error(format!("cannot write {}: {error}", path.display()));
+    if error.kind() == io::ErrorKind::NotFound { diagnostic.with_hint("make its folder first") } else { diagnostic }
+}
+
+/// The file of `--output`.
+pub(super) struct Target {
+    pub file: OutputFile,
+    pub kind: Kind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Table,
+    Graph(Format),
+}
+
+impl Target {
+    /// The extension tells the kind. A path without one, such as a pipe, gets the `usual` kind.
+    pub fn create(path: &Path, usual: Kind) -> Result<Self> {
+        let kind = match Format::from_path(path) {
+            Some(Format::Csv) => Kind::Table,
+            Some(format @ (Format::Dot | Format::Gml | Format::GraphMl)) => Kind::Graph(format),
+            _ if path.extension().is_none() => usual,
+            _ => {
+                let error = Diagnostic::error(format!("the extension of {} is not one for results", path.display()));
+                return Err(error.with_hint("use .csv, .dot, .graphml or .gml; for JSON, `--json > FILE`").into());
+            }
+        };
+        Ok(Target { file: OutputFile::create(path)?, kind })
+    }
+}

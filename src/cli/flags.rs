@@ -1,0 +1,168 @@
+//! The arguments that several commands share.
+
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use clap::ValueHint;
+
+use super::{console, files};
+use crate::analysis::{Experiment, Rules};
+use crate::diagnostic::{Error, Result};
+use crate::graph::{Format, Graph, Graphs, Loader};
+use crate::limits::DEFAULT_EDGES;
+
+pub(super) const GRAPH_HELP: &str = "A graph file, - for standard input, or a generator such as path:5";
+
+#[derive(clap::Args)]
+pub(super) struct RulesArgs {
+    /// A rule file, or the name of a bundled one (see `rewrite rules`)
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub rules: PathBuf,
+
+    /// Override the file's policy: uniform, leaves, clocks, sequences, rounds, lc1, lc2 or rendezvous
+    #[arg(long, value_name = "NAME", help_heading = "Rules")]
+    policy: Option<String>,
+
+    /// Set a `param`
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment, help_heading = "Rules")]
+    pub set: Vec<(String, String)>,
+
+    /// Start vertices a and b with label A
+    #[arg(long, value_name = "A=a,b", value_parser = assignment, help_heading = "Rules")]
+    label: Vec<(String, String)>,
+
+    /// Start with the labels that this attribute of the graph file names
+    #[arg(long, value_name = "ATTR", help_heading = "Rules")]
+    labels_from: Option<String>,
+
+    /// Start a variable with these values, in the order of the vertices
+    #[arg(long, value_name = "bit=1,1,0", value_parser = assignment, help_heading = "Rules")]
+    init: Vec<(String, String)>,
+}
+
+impl RulesArgs {
+    /// Reads the rules. The experiment shows its warnings and its progress.
+    pub fn experiment(&self) -> Result<Experiment> {
+        Ok(self.experiment_on(&files::read_rules(&self.rules, &self.set)?))
+    }
+
+    pub fn experiment_on(&self, rules: &Rules) -> Experiment {
+        let mut experiment = Experiment::new(rules).on_warning(console::warn).on_progress(console::show_progress);
+        experiment = self.policy.iter().fold(experiment, |it, name| it.policy(name));
+        experiment = self.labels_from.iter().fold(experiment, |it, attribute| it.labels_from(attribute));
+        experiment = self.label.iter().fold(experiment, |it, (label, vertices)| it.label(label, list(vertices)));
+        self.init.iter().fold(experiment, |it, (variable, values)| it.init(variable, list(values)))
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Graph")]
+pub(super) struct GraphFlags {
+    /// The format, if the extension does not tell it: dot, gml, graphml, edges or graph6
+    #[arg(long, value_parser = parsed::<Format>)]
+    format: Option<Format>,
+
+    /// The seed of a random graph
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    graph_seed: u64,
+
+    /// The most vertices, and the most edges, of a graph
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_EDGES, value_parser = count::<usize>)]
+    max_edges: usize,
+}
+
+impl GraphFlags {
+    /// The one graph of a file, standard input or a generator.
+    pub fn load(&self, argument: &Path) -> Result<Graph> {
+        match as_spec(argument) {
+            Some(spec) => self.loader().generate(spec),
+            None => input(argument).and_then(|(name, input)| self.loader().read(&name, input, self.format(argument))),
+        }
+    }
+
+    /// The same, or the graphs of a family or a graph6 stream.
+    pub fn load_all(&self, argument: &Path) -> Result<Graphs<'static>> {
+        match as_spec(argument) {
+            Some(spec) => self.loader().family(spec),
+            None => input(argument).and_then(|(name, it)| self.loader().read_all(&name, it, self.format(argument))),
+        }
+    }
+
+    fn loader(&self) -> Loader {
+        Loader::new().seed(self.graph_seed).max_edges(self.max_edges)
+    }
+
+    fn format(&self, path: &Path) -> Format {
+        self.format.or_else(|| Format::from_path(path)).unwrap_or_default()
+    }
+}
+
+fn as_spec(argument: &Path) -> Option<&str> {
+    argument.to_str().filter(|text| Loader::is_spec(text) && !argument.exists())
+}
+
+fn input(path: &Path) -> Result<(String, Box<dyn Read + Send>)> {
+    if path == Path::new("-") {
+        return Ok(("standard input".to_owned(), Box::new(io::stdin())));
+    }
+    Ok((path.display().to_string(), Box::new(files::open(path)?)))
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Simulation")]
+pub(super) struct SimulationFlags {
+    /// Fix the random choices [default: drawn, and printed]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+
+    /// The most steps of one execution [default: a million, and 100 for each vertex and edge]
+    #[arg(long, value_name = "N", value_parser = count::<u64>)]
+    max_steps: Option<u64>,
+
+    /// Under `clocks`, stop at this time
+    #[arg(long, value_name = "T", allow_negative_numbers = true)]
+    until: Option<f64>,
+}
+
+impl SimulationFlags {
+    pub fn apply(&self, mut experiment: Experiment) -> Experiment {
+        experiment = self.seed.into_iter().fold(experiment, Experiment::seed);
+        experiment = self.max_steps.into_iter().fold(experiment, Experiment::max_steps);
+        self.until.into_iter().fold(experiment, Experiment::until)
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Simulation")]
+pub(super) struct TrialFlags {
+    /// How many executions to run
+    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = count::<u64>)]
+    pub trials: u64,
+
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
+    pub threads: usize,
+}
+
+pub(super) fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("write it as NAME=VALUE")?;
+    Ok((name.trim().to_owned(), value.trim().to_owned()))
+}
+
+/// The items of `a,b,c`. As in CSV, one that holds a comma is put in double quotes.
+pub(super) fn list(text: &str) -> Vec<String> {
+    let mut reader = csv::ReaderBuilder::new();
+    let reader = reader.has_headers(false).flexible(true).trim(csv::Trim::All).from_reader(text.as_bytes());
+    reader.into_records().flatten().flat_map(|row| row.iter().map(str::to_owned).collect::<Vec<_>>()).collect()
+}
+
+/// A whole number, which may be written `1e6` or `1_000_000`.
+pub(super) fn count<T: TryFrom<i64>>(text: &str) -> Result<T, &'static str> {
+    let value = crate::value::Value::<f64>::parse(&text.replace('_', ""), crate::value::Type::Int);
+    value.and_then(|value| value.int().try_into().ok()).ok_or("write a whole number such as 5000 or 1e6")
+}
+
+/// Parses by the library, with its error on one line, as clap shows it.
+pub(super) fn parsed<T: std::str::FromStr<Err = Error>>(text: &str) -> Result<T, String> {
+    text.parse().map_err(|error: Error| error.in_one_line())
+}

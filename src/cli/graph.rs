@@ -1,0 +1,98 @@
+//! `rewrite graph`
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::flags::{GRAPH_HELP, GraphFlags, parsed};
+use super::{Exit, console};
+use crate::diagnostic::Result;
+use crate::graph::{FAMILIES, Format, GENERATORS, Graph, Outline};
+use crate::report::text::{Table, counted};
+
+/// Describe a graph, or convert it to another format
+#[derive(clap::Args)]
+#[command(after_help = after_help())]
+pub(super) struct Args {
+    #[arg(help = GRAPH_HELP)]
+    graph: PathBuf,
+
+    /// Write it to standard output: dot, gml, graphml, edges, csv, graph6 or sparse6
+    #[arg(long, value_name = "FORMAT", value_parser = parsed::<Format>)]
+    to: Option<Format>,
+
+    #[command(flatten)]
+    graph_flags: GraphFlags,
+}
+
+fn after_help() -> String {
+    let listed = |specs: &[(&str, &str)]| {
+        let mut table = Table::new("<");
+        specs.iter().for_each(|(spec, what)| table.row(["", spec, what]));
+        table
+    };
+    let examples = "Examples:\n  rewrite graph grid:4x3\n  rewrite graph tree:20 --graph-seed 7 --to dot";
+    format!("Generators:\n{}\nFamilies, for check and sweep:\n{}\n{examples}", listed(GENERATORS), listed(FAMILIES))
+}
+
+impl Args {
+    pub fn execute(self, json: bool) -> Result<Exit> {
+        let graph = self.graph_flags.load(&self.graph)?;
+        graph.warnings().iter().for_each(console::warn);
+        match (self.to, json) {
+            (Some(format), false) => console::write(|output| graph.write(output, format))?,
+            (None, false) => console::write(|output| write!(output, "{}", facts(&graph)))?,
+            (format, true) => {
+                let mut keys = keys(&graph);
+                if let Some(format) = format {
+                    let mut text = Vec::new();
+                    console::settle(graph.write(&mut text, format))?;
+                    keys["text"] = String::from_utf8_lossy(&text).into();
+                }
+                console::print_keys(keys)?;
+            }
+        }
+        Ok(Exit::Done)
+    }
+}
+
+fn facts(graph: &Graph) -> String {
+    let Outline { components, min_degree, max_degree, is_tree } = graph.outline();
+    let (kind, edge) = if graph.is_directed() { ("A directed", "arc") } else { ("An undirected", "edge") };
+    let size = [counted(graph.vertex_count() as u64, "vertex"), counted(graph.edge_count() as u64, edge)].join(" and ");
+    let shape = match components {
+        1 if is_tree => "a tree".to_owned(),
+        1 => "connected".to_owned(),
+        _ => counted(components as u64, "component"),
+    };
+    let degrees =
+        if min_degree == max_degree { format!("all {min_degree}") } else { format!("{min_degree} to {max_degree}") };
+    let mut table = Table::new("<");
+    if components > 0 {
+        table.row(["Vertices", &crate::report::text::names((0..).map(|v| graph.name(v)), graph.vertex_count())]);
+        table.row(["Shape", &shape]);
+        table.row(["Degrees", &degrees]);
+    }
+    let keys: [Vec<_>; 2] = [graph.vertex_keys().collect(), graph.edge_keys().collect()];
+    for (title, keys) in ["Vertex attributes", "Edge attributes"].into_iter().zip(keys).filter(|(_, it)| !it.is_empty())
+    {
+        table.row([title, &keys.join(", ")]);
+    }
+    format!("{kind} graph with {size}.\n{table}")
+}
+
+fn keys(graph: &Graph) -> serde_json::Value {
+    let Outline { components, min_degree, max_degree, is_tree } = graph.outline();
+    json!({
+        "directed": graph.is_directed(),
+        "vertices": graph.vertex_count(),
+        "edges": graph.edge_count(),
+        "components": components,
+        "tree": is_tree,
+        "min_degree": min_degree,
+        "max_degree": max_degree,
+        "vertex_attributes": graph.vertex_keys().collect::<Vec<_>>(),
+        "edge_attributes": graph.edge_keys().collect::<Vec<_>>(),
+    })
+}

@@ -1,0 +1,87 @@
+//! `rewrite lint`
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexMap;
+use serde::Serialize;
+use serde_json::json;
+
+use super::flags::assignment;
+use super::{Exit, console, files};
+use crate::analysis::Experiment;
+use crate::diagnostic::{Diagnostic, Result, printable};
+use crate::report::text::counted;
+
+/// Find errors and likely mistakes in rule files, without a graph
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  rewrite lint mine.rules\n  rewrite lint tree_election --matching")]
+pub(super) struct Args {
+    /// Rule files, or the names of bundled ones
+    #[arg(required = true)]
+    rules: Vec<PathBuf>,
+
+    /// Judge the rules under this policy instead of the file's
+    #[arg(long, value_name = "NAME")]
+    policy: Option<String>,
+
+    /// Set a `param`
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    set: Vec<(String, String)>,
+
+    /// Say how the engine matches each rule, which decides its speed
+    #[arg(long)]
+    matching: bool,
+
+    /// Exit with 1 if there is a warning
+    #[arg(long)]
+    strict: bool,
+}
+
+#[derive(Serialize)]
+struct Findings {
+    file: String,
+    errors: Vec<Diagnostic>,
+    warnings: Vec<Diagnostic>,
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    matching: IndexMap<String, String>,
+}
+
+impl Args {
+    pub fn execute(self, json: bool) -> Result<Exit> {
+        let all: Vec<_> = self.rules.iter().map(|path| self.examine(path)).collect();
+        let is_valid = all.iter().all(|findings| findings.errors.is_empty());
+        if json {
+            console::print_keys(json!({"ok": is_valid, "files": all}))?;
+        } else {
+            for findings in &all {
+                findings.errors.iter().chain(&findings.warnings).for_each(console::complain);
+                console::write(|output| findings.summarise(output))?;
+            }
+        }
+        let is_warned = all.iter().any(|findings| !findings.warnings.is_empty());
+        Ok(if is_valid { Exit::of(self.strict && is_warned, false) } else { Exit::BadInput })
+    }
+
+    fn examine(&self, path: &Path) -> Findings {
+        let found = files::read_rules(path, &self.set).and_then(|rules| {
+            let experiment = self.policy.iter().fold(Experiment::new(&rules), |it, name| it.policy(name));
+            Ok((experiment.lint()?, if self.matching { experiment.matching()? } else { IndexMap::new() }))
+        });
+        let errors = found.as_ref().err().map_or(Vec::new(), |error| error.diagnostics().to_vec());
+        let (warnings, matching) = found.unwrap_or_default();
+        Findings { file: path.display().to_string(), errors, warnings, matching }
+    }
+}
+
+impl Findings {
+    fn summarise(&self, output: &mut impl Write) -> io::Result<()> {
+        let verdict = match (self.errors.len(), self.warnings.len()) {
+            (0, 0) => "ok".to_owned(),
+            (0, warnings) => counted(warnings as u64, "warning"),
+            (errors, _) => counted(errors as u64, "error"),
+        };
+        writeln!(output, "{}: {verdict}", printable(&self.file))?;
+        self.matching.iter().try_for_each(|(rule, way)| writeln!(output, "  rule {rule}: {way}"))
+    }
+}

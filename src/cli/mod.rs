@@ -1,0 +1,120 @@
+//! The command line: arguments, files and exit codes, one file for each command.
+
+mod console;
+mod estimate;
+mod files;
+mod flags;
+mod graph;
+mod lint;
+mod merge;
+mod rules;
+mod run;
+mod sweep;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::diagnostic::Result;
+
+/// Write a distributed algorithm as graph-relabelling rules, then watch it, simulate it and solve it exactly.
+#[derive(Parser)]
+#[command(name = "rewrite", version, max_term_width = 120, after_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    /// Print one JSON object instead of text
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+const AFTER_HELP: &str = "\
+Examples:
+  rewrite run tree_election path:5 --trace
+  rewrite estimate tree_election star:6
+  rewrite rules
+
+Exit codes: 0 every property held, 1 a property failed, 2 bad input, 3 a limit was reached, 130 interrupted.";
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Args),
+    Estimate(estimate::Args),
+    Sweep(sweep::Args),
+    Graph(graph::Args),
+    Rules(rules::Args),
+    Lint(lint::Args),
+    Merge(merge::Args),
+    /// Print a script that completes commands and flags in a shell
+    #[command(after_help = "Example:\n  source <(rewrite completions bash)")]
+    Completions {
+        shell: clap_complete::Shell,
+    },
+}
+
+impl Command {
+    fn execute(self, json: bool) -> Result<Exit> {
+        match self {
+            Command::Run(args) => args.execute(json),
+            Command::Estimate(args) => args.execute(json),
+            Command::Sweep(args) => args.execute(json),
+            Command::Graph(args) => args.execute(json),
+            Command::Rules(args) => args.execute(json),
+            Command::Lint(args) => args.execute(json),
+            Command::Merge(args) => args.execute(json),
+            Command::Completions { shell } => {
+                // Written in memory first, because the generator panics on a closed pipe.
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "rewrite", &mut script);
+                console::write(|output| output.write_all(&script)).map(|()| Exit::Done)
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Exit {
+    Done = 0,
+    Failed = 1,
+    BadInput = 2,
+    Limit = 3,
+    /// What a shell reports for a program that Ctrl-C ended.
+    Interrupted = 130,
+}
+
+impl Exit {
+    /// A failed property outranks a limit.
+    fn of(is_failed: bool, is_limited: bool) -> Self {
+        match (is_failed, is_limited) {
+            (true, _) => Exit::Failed,
+            (false, true) => Exit::Limit,
+            (false, false) => Exit::Done,
+        }
+    }
+}
+
+/// Runs the `rewrite` command on the arguments of this process.
+pub fn main() -> ExitCode {
+    let Cli { command, json } = Cli::parse();
+    let exit = command.execute(json).unwrap_or_else(|error| {
+        console::complain(&error);
+        if error.is_limit() { Exit::Limit } else { Exit::BadInput }
+    });
+    ExitCode::from(if console::is_interrupted() { Exit::Interrupted } else { exit } as u8)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_command_is_well_formed_and_has_an_example() {
+        Cli::command().debug_assert();
+        for command in Cli::command().get_subcommands() {
+            let example = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            assert!(example.contains(&format!("rewrite {}", command.get_name())), "{}", command.get_name());
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! An estimate: a bar for each vertex, the costs, and the verdicts.
+
+use std::fmt::{self, Display};
+use std::io;
+
+use super::Sheet;
+use super::run::step_noun;
+use super::text::{Table, bar, counted, extremes, number};
+use crate::analysis::{Estimate, Fairness, Share, Stat, Winners};
+use crate::diagnostic::printable;
+use crate::graph::{Field, Format, Graph};
+
+impl Display for Estimate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (trials, vertices) = (counted(self.trials, "trial"), counted(self.elected.len() as u64, "vertex"));
+        let partial = if self.partial { "Partial result: " } else { "" };
+        let shard = self.shard().map_or(String::new(), |shard| format!(", part {shard}"));
+        writeln!(
+            f,
+            "{partial}{trials} on {vertices} (policy {}, seed {}{shard}).",
+            printable(&self.policy),
+            self.seed
+        )?;
+        if self.steps.is_some() {
+            if self.elect.is_some() {
+                write!(f, "\n{}", self.chances())?;
+            }
+            write!(f, "\n{}", self.costs())?;
+        }
+        let verdicts = self.verdicts();
+        if !verdicts.is_empty() {
+            writeln!(f)?;
+        }
+        verdicts.iter().try_for_each(|verdict| writeln!(f, "{}", printable(verdict)))?;
+        if let Some(failed) = &self.first_violation {
+            let flags = format!("--seed {} --trial {}", self.seed, failed.trial);
+            writeln!(f, "The first is trial {}; `rewrite run` with `{flags} --trace` shows it.", failed.trial)?;
+            failed.violations.iter().try_for_each(|violation| writeln!(f, "\n{violation}"))?;
+        }
+        Ok(())
+    }
+}
+
+impl Estimate {
+    fn chances(&self) -> Table {
+        let chances: Vec<_> = self.elected.values().map(|share| share.p).collect();
+        let highest = chances.iter().copied().fold(0.0, f64::max);
+        let digits = if highest > 0.0 { (2.0 - highest.log10().floor()).max(4.0) as usize } else { 4 };
+        let shown = extremes(&chances);
+        let mut table = Table::new("<>><");
+        table.row(["vertex", "elected", "95% interval"]);
+        for row in &shown {
+            let Some((name, Share { p, low, high, .. })) = row.and_then(|v| self.elected.get_index(v)) else {
+                table.row([format!("({} more)", chances.len() + 1 - shown.len())]);
+                continue;
+            };
+            table.row([
+                name,
+                &format!("{p:.digits$}"),
+                &format!("{low:.digits$} – {high:.digits$}"),
+                &bar(*p, highest),
+            ]);
+        }
+        table
+    }
+
+    fn costs(&self) -> Table {
+        let mut table = Table::new("<>");
+        table.row(["", "mean", "95% interval", "sd", "min", "max"]);
+        let sends = self.messages.filter(|messages| messages.max > 0.0);
+        let steps = format!("{}s", step_noun(&self.policy));
+        let costs = [(steps, self.steps), ("time".to_owned(), self.time), ("messages".to_owned(), sends)];
+        let fired = self.fired.iter().map(|(rule, stat)| (format!("rule {rule}"), *stat));
+        let measures = self.measures.iter().map(|(name, stat)| (name.clone(), *stat));
+        for (name, stat) in costs.into_iter().chain(fired).chain(measures) {
+            if let Some(Stat { mean, sd, min, max, low, high }) = stat {
+                let interval = if low < high { format!("{} – {}", number(low), number(high)) } else { String::new() };
+                table.row([name, number(mean), interval, number(sd), number(min), number(max)]);
+            }
+        }
+        table
+    }
+
+    fn verdicts(&self) -> Vec<String> {
+        let of_all = |count| format!("{count} of {}", counted(self.trials, "trial"));
+        let mut lines = Vec::new();
+        match self.winners {
+            _ if self.elect.is_none() || self.steps.is_none() => {}
+            Winners { one, .. } if one == self.trials => {
+                lines.push("Every trial elected exactly one vertex.".to_owned())
+            }
+            Winners { none, one, several } => {
+                lines.push(format!(
+                    "One vertex was elected in {}, nobody in {none}, several in {several}.",
+                    of_all(one)
+                ));
+            }
+        }
+        lines.extend(self.fairness.map(|fairness| fairness.to_string()));
+        lines.extend(self.limit.as_ref().map(|limit| match self.unfinished {
+            0 => format!("Only some of the trials were run: {limit}."),
+            unfinished => format!("{} did not finish: {limit}.", of_all(unfinished)),
+        }));
+        match self.violated {
+            0 if self.properties == 0 || self.steps.is_none() => {}
+            0 => lines.push("No property failed.".to_owned()),
+            violated => lines.push(format!("A property failed in {}.", of_all(violated))),
+        }
+        lines
+    }
+
+    /// Writes a row for each vertex: how often it won, and the interval.
+    pub fn write_csv(&self, output: impl io::Write) -> io::Result<()> {
+        let mut sheet = Sheet::new(output);
+        sheet.row(["vertex", "count", "p", "low", "high"])?;
+        for (name, Share { count, p, low, high }) in &self.elected {
+            sheet.row([name, &count.to_string(), &p.to_string(), &low.to_string(), &high.to_string()])?;
+        }
+        sheet.finish()
+    }
+
+    /// Writes the graph that it was made on, with the attributes `p`, `low` and `high` on each vertex.
+    pub fn write_graph(&self, graph: &Graph, output: impl io::Write, format: Format) -> io::Result<()> {
+        let field = |key, part: fn(&Share) -> f64| {
+            Field::new(key, move |v| self.elected.get(&*graph.name(v)).map(|share| part(share).to_string()))
+        };
+        let fields = vec![field("p", |it| it.p), field("low", |it| it.low), field("high", |it| it.high)];
+        graph.write_with(output, format, fields, Vec::new())
+    }
+}
+
+impl Display for Fairness {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // One fair election in twenty falls below 0.05, so the verdict is cautious down to 0.001.
+        let (verdict, p) = match self.p_value {
+            p if p < 0.001 => ("The chances are not equal", "< 0.001".to_owned()),
+            p if p < 0.05 => ("The chances may be unequal; more trials would tell", format!("= {p:.3}")),
+            p => ("The wins are consistent with equal chances", format!("= {p:.2}")),
+        };
+        write!(f, "{verdict} (χ² = {}, p {p}).", number(self.chi2))
+    }
+}

@@ -1,0 +1,14 @@
+//! Answers as text, CSV and graph files. Users' names stay text in all of them.
+
+mod csv;
+mod diagnostic;
+mod estimate;
+mod run;
+mod series;
+mod step;
+pub(crate) mod sweep;
+pub(crate) mod text;
+mod violation;
+
+use csv::Sheet;
+pub(crate) use series::Series;

@@ -1,0 +1,147 @@
+//! One execution: a few lines for a graph of any size, and its last state as a file.
+
+use std::fmt::{self, Display};
+use std::io;
+
+use super::Sheet;
+use super::text::{Table, counted, names, number};
+use crate::analysis::{Run, Snapshot, Value};
+use crate::graph::{Field, Format};
+use crate::limits::Status;
+use crate::policy::AnyPolicy;
+use crate::program::{Owner, PropertyKind};
+use crate::semantics::Instance;
+
+/// The most vertices whose variables are shown one by one.
+const SMALL: usize = 12;
+
+/// What a step is called under this policy.
+pub(super) fn step_noun(policy: &str) -> &'static str {
+    if AnyPolicy::named(policy).is_some_and(|policy| policy.is_by_rounds()) { "round" } else { "step" }
+}
+
+/// The summary, without the trace.
+impl Display for Run<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let verb = match self.status {
+            Status::Final => "Finished",
+            Status::Stopped => "Stopped",
+            Status::Limit => "Cut short",
+        };
+        let steps = counted(self.steps, step_noun(&self.policy));
+        let time = self.time.map_or(String::new(), |time| format!(", at time {}", number(time)));
+        let trial = if self.trial == 1 { String::new() } else { format!(", trial {}", self.trial) };
+        writeln!(f, "{verb} after {steps}{time} (policy {}, seed {}{trial}).", self.policy, self.seed)?;
+        write!(f, "{}", self.facts())?;
+        if let Some(limit) = &self.limit {
+            writeln!(f, "\nUnfinished: {limit}.")?;
+        }
+        self.violations.iter().try_for_each(|violation| writeln!(f, "\n{violation}"))
+    }
+}
+
+impl Run<'_> {
+    fn facts(&self) -> Table {
+        let program = self.end.instance().program;
+        let mut table = Table::new("<");
+        let mut section = |title: &str, lines: Vec<String>| {
+            lines.iter().enumerate().for_each(|(i, line)| table.row([if i == 0 { title } else { "" }, line]));
+        };
+        let when = |shown: bool, line: String| Vec::from_iter(shown.then_some(line));
+        let winners = if self.elected.is_empty() { "nobody".into() } else { names(&self.elected, self.elected.len()) };
+        let fired: Vec<_> = self.fired.iter().map(|(rule, count)| format!("{rule} ×{count}")).collect();
+        let has_properties = program.properties.iter().any(|property| property.kind != PropertyKind::Stop);
+        let verdict = if self.status == Status::Limit { "held so far" } else { "all held" };
+
+        section("Elected", when(program.elect.is_some(), winners));
+        section("Labels", self.end.holders(Owner::Vertex));
+        section("Edges", self.end.holders(Owner::Edge));
+        section("Variables", program.vertices.variables.iter().map(|it| self.end.spread(&it.name)).collect());
+        section("Fired", when(!fired.is_empty(), fired.join(", ")));
+        section("Messages", when(self.messages > 0, format!("{} sent, {} unread", self.messages, self.unread)));
+        section("Measures", self.measures.iter().map(|(name, value)| format!("{name} = {value}")).collect());
+        section("Properties", when(has_properties && self.violations.is_empty(), verdict.to_owned()));
+        table
+    }
+}
+
+impl Snapshot<'_> {
+    /// For each label that is held, a line that says by whom.
+    fn holders(&self, owner: Owner) -> Vec<String> {
+        let Instance { program, graph } = self.instance();
+        let (rows, noun) = match owner {
+            Owner::Vertex => (graph.vertex_count(), "vertex"),
+            Owner::Edge => (graph.edge_count(), "edge"),
+        };
+        let name = |row: u32| match owner {
+            Owner::Vertex => graph.name(row),
+            Owner::Edge => {
+                let (a, b) = graph.edges()[row as usize];
+                format!("[{} {}]", graph.name(a), graph.name(b)).into()
+            }
+        };
+        let line = |label: &String| {
+            let rows = (0..rows as u32).filter(|&row| self.label_of(owner, row) == Some(label));
+            match rows.clone().count() {
+                0 => None,
+                count @ ..=8 => Some(format!("{label}: {}", names(rows.map(name), count))),
+                count => Some(format!("{label}: {}", counted(count as u64, noun))),
+            }
+        };
+        program.schema(owner).labels.iter().filter_map(line).collect()
+    }
+
+    /// A variable at each of a few vertices, or in brief at many.
+    fn spread(&self, variable: &str) -> String {
+        let graph = self.graph();
+        let values = graph.topology().vertices().filter_map(|v| self.variable(v, variable));
+        let count = |wanted: Value| counted(values.clone().filter(|value| *value == wanted).count() as u64, "vertex");
+        let order = |a: &Value, b: &Value| a.as_f64().partial_cmp(&b.as_f64()).unwrap_or(std::cmp::Ordering::Equal);
+        let brief = match (values.clone().min_by(order), values.clone().max_by(order)) {
+            _ if graph.vertex_count() <= SMALL => {
+                let each = (0..).zip(values).map(|(v, value)| format!("{}={value}", graph.name(v)));
+                each.collect::<Vec<_>>().join(" ")
+            }
+            (Some(Value::Bool(_)), _) => format!("true at {}", count(Value::Bool(true))),
+            (Some(Value::Vertex(_)), _) => format!("nil at {}", count(Value::Vertex(None))),
+            (Some(least), Some(most)) if least != most => format!("from {least} to {most}"),
+            (same, _) => same.map_or(String::new(), |value| format!("{value} everywhere")),
+        };
+        format!("{variable}: {brief}")
+    }
+
+    /// Writes the graph, with each label as the attribute `label` and each variable under its own name.
+    pub fn write_graph(&self, output: impl io::Write, format: Format) -> io::Result<()> {
+        let mut vertex_fields = self.fields(Owner::Vertex);
+        // Graphviz draws the label in place of the name, so the name goes beside it.
+        if format == Format::Dot && self.label(0).is_some() {
+            vertex_fields.push(Field::new("xlabel", |_| Some(r"\N")));
+        }
+        self.graph().write_with(output, format, vertex_fields, self.fields(Owner::Edge))
+    }
+
+    fn fields(&self, owner: Owner) -> Vec<Field<'_>> {
+        let schema = self.instance().program.schema(owner);
+        let label = (!schema.labels.is_empty()).then(|| Field::new("label", move |row| self.label_of(owner, row)));
+        let variables = schema.variables.iter().map(|variable| {
+            let name = variable.name.as_str();
+            let key = if name == "label" && label.is_some() { "var_label" } else { name };
+            Field::new(key, move |row| self.variable_of(owner, row, name).map(|value| format!("{value:#}")))
+        });
+        let variables: Vec<_> = variables.collect();
+        label.into_iter().chain(variables).collect()
+    }
+
+    /// Writes a row for each vertex: its name, its label and its variables.
+    pub fn write_csv(&self, output: impl io::Write) -> io::Result<()> {
+        let Instance { program, graph } = self.instance();
+        let variables = || program.vertices.variables.iter().map(|variable| variable.name.as_str());
+        let mut sheet = Sheet::new(output);
+        sheet.row(["vertex", "label"].into_iter().chain(variables()))?;
+        for v in graph.topology().vertices() {
+            let values = variables().filter_map(|name| self.variable(v, name)).map(|value| format!("{value:#}").into());
+            sheet.row([graph.name(v), self.label(v).unwrap_or_default().into()].into_iter().chain(values))?;
+        }
+        sheet.finish()
+    }
+}

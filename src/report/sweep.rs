@@ -1,0 +1,129 @@
+//! A sweep as a table, for a terminal or a spreadsheet.
+
+use std::fmt::{self, Display};
+use std::io;
+
+use indexmap::IndexMap;
+
+use super::Sheet;
+use super::text::{Table, number};
+use crate::analysis::{Estimate, Row, Stat, Sweep};
+use crate::diagnostic::printable;
+
+/// An answer that fits in one row. Each method gives pairs of a heading and a cell.
+///
+/// It is public only because public methods are bound by it; nothing outside can name it.
+pub trait Columns {
+    /// What the answers of one sweep share, as a sentence.
+    fn caption(&self) -> String;
+
+    /// For a terminal. A column whose cells are all `None` is left out.
+    fn brief(&self) -> Vec<(String, Option<String>)>;
+
+    /// For a spreadsheet: every figure, unrounded, under the same headings in each row.
+    fn full(&self) -> Vec<(String, String)>;
+}
+
+impl<T: Columns> Display for Sweep<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let cells = |row: &Row<T>| {
+            let graph = [("graph".to_owned(), Some(row.graph.clone())), ("n".into(), Some(row.vertices.to_string()))];
+            let params = row.params.iter().map(|(name, value)| (name.clone(), Some(value.to_string())));
+            graph.into_iter().chain(params).chain(row.result.brief()).collect::<Vec<_>>()
+        };
+        let rows: Vec<_> = self.rows.iter().map(cells).collect();
+        if let Some(first) = rows.first() {
+            let used: Vec<_> = (0..first.len()).filter(|&at| rows.iter().any(|row| row[at].1.is_some())).collect();
+            let mut table = Table::new("<>");
+            table.row(used.iter().map(|&at| &first[at].0));
+            rows.iter().for_each(|row| table.row(used.iter().map(|&at| row[at].1.as_deref().unwrap_or("-"))));
+            write!(f, "{}\n\n{table}", self.rows[0].result.caption())?;
+        }
+        self.limit.iter().try_for_each(|limit| writeln!(f, "\nThe remaining rows are missing: {}.", printable(limit)))
+    }
+}
+
+impl<T: Columns> Sweep<T> {
+    /// Writes the table, with every figure unrounded.
+    pub fn write_csv(&self, output: impl io::Write) -> io::Result<()> {
+        let mut sheet = Sheet::new(output);
+        for (index, row) in self.rows.iter().enumerate() {
+            let graph = [("graph".to_owned(), row.graph.clone()), ("n".to_owned(), row.vertices.to_string())];
+            let params = row.params.iter().map(|(name, value)| (name.clone(), format!("{value:#}")));
+            let (headings, cells): (Vec<_>, Vec<_>) = graph.into_iter().chain(params).chain(row.result.full()).unzip();
+            if index == 0 {
+                sheet.row(headings)?;
+            }
+            sheet.row(cells)?;
+        }
+        sheet.finish()
+    }
+}
+
+impl Columns for Estimate {
+    fn caption(&self) -> String {
+        format!("Means, each ± the reach of its 95% interval (policy {}, seed {}).", self.policy, self.seed)
+    }
+
+    fn brief(&self) -> Vec<(String, Option<String>)> {
+        let mean = |stat: Option<Stat>| match stat? {
+            Stat { mean, high, .. } if mean < high => Some(format!("{} ± {}", number(mean), reach(high - mean))),
+            Stat { mean, .. } => Some(number(mean)),
+        };
+        let unless_zero = |count: u64| (count > 0).then(|| count.to_string());
+        let one_winner = self.winners.one as f64 / self.trials.max(1) as f64;
+        let columns = [
+            ("trials", Some(self.trials.to_string())),
+            ("steps", mean(self.steps)),
+            ("time", mean(self.time)),
+            ("messages", mean(self.messages.filter(|messages| messages.max > 0.0))),
+            ("one winner", self.elect.as_ref().map(|_| number(one_winner))),
+            ("fairness p", self.fairness.map(|fairness| format!("{:.3}", fairness.p_value))),
+            ("unfinished", unless_zero(self.unfinished)),
+            ("violated", unless_zero(self.violated)),
+        ];
+        let mut columns: Vec<_> = columns.into_iter().map(|(heading, cell)| (heading.to_owned(), cell)).collect();
+        columns.splice(4..4, self.measures.iter().map(|(name, stat)| (name.clone(), mean(*stat))));
+        columns
+    }
+
+    fn full(&self) -> Vec<(String, String)> {
+        let counts = [
+            ("seed", self.seed),
+            ("trials", self.trials),
+            ("unfinished", self.unfinished),
+            ("violated", self.violated),
+            ("winners.none", self.winners.none),
+            ("winners.one", self.winners.one),
+            ("winners.several", self.winners.several),
+        ];
+        let mut columns: Vec<_> =
+            counts.iter().map(|(heading, count)| (heading.to_string(), count.to_string())).collect();
+        let cell = |figure: Option<f64>| figure.map_or(String::new(), |figure| format!("{figure:?}"));
+        columns.push(("fairness.p_value".to_owned(), cell(self.fairness.map(|fairness| fairness.p_value))));
+
+        let costs = [("steps", self.steps), ("time", self.time), ("messages", self.messages)];
+        let costs = costs.into_iter().map(|(name, stat)| (name.to_owned(), stat));
+        for (name, stat) in costs.chain(keyed("measures", &self.measures)).chain(keyed("fired", &self.fired)) {
+            let figures = stat.map(|Stat { mean, sd, min, max, low, high }| [mean, sd, min, max, low, high]);
+            for (at, part) in ["mean", "sd", "min", "max", "low", "high"].into_iter().enumerate() {
+                columns.push((format!("{name}.{part}"), cell(figures.map(|figures| figures[at]))));
+            }
+        }
+        columns
+    }
+}
+
+/// Each entry under the dotted path that it has in JSON.
+pub(super) fn keyed<T: Clone>(group: &str, entries: &IndexMap<String, T>) -> impl Iterator<Item = (String, T)> {
+    entries.iter().map(move |(name, entry)| (format!("{group}.{name}"), entry.clone()))
+}
+
+/// Two digits say enough about an error.
+fn reach(x: f64) -> String {
+    if (1e-4..1e15).contains(&x) {
+        format!("{x:.*}", (1.0 - x.log10().floor()).max(0.0) as usize)
+    } else {
+        format!("{x:.1e}")
+    }
+}

@@ -1,0 +1,112 @@
+//! Numbers, lists and tables for a terminal.
+
+use std::fmt;
+
+use unicode_width::UnicodeWidthStr;
+
+use crate::diagnostic::printable;
+
+/// The width of the longest bar.
+const BAR: usize = 30;
+
+/// "1 step", "2 steps", "1 vertex", "2 vertices".
+pub(crate) fn counted(count: u64, noun: &str) -> String {
+    match (count, noun) {
+        (1, _) => format!("1 {noun}"),
+        (_, "vertex") => format!("{count} vertices"),
+        _ => format!("{count} {noun}s"),
+    }
+}
+
+/// The first few of `count` names: "a, b, c and 4 more".
+pub(crate) fn names(all: impl IntoIterator<Item = impl AsRef<str>>, count: usize) -> String {
+    const LISTED: usize = 8;
+    let listed = all.into_iter().take(if count > LISTED { LISTED - 2 } else { count });
+    let listed: Vec<_> = listed.map(|name| printable(name.as_ref()).into_owned()).collect();
+    match count - listed.len() {
+        0 => listed.join(", "),
+        more => format!("{} and {more} more", listed.join(", ")),
+    }
+}
+
+/// A whole number in full, and any other to four digits.
+pub(crate) fn number(x: f64) -> String {
+    match x.abs() {
+        0.0 => "0".to_owned(),
+        size if !(1e-4..1e15).contains(&size) => format!("{x:.3e}"),
+        _ if x.fract() == 0.0 => x.to_string(),
+        size => format!("{x:.*}", (3.0 - size.log10().floor()).max(0.0) as usize),
+    }
+}
+
+/// A bar for `part` out of `whole`, in eighths of a character.
+pub(crate) fn bar(part: f64, whole: f64) -> String {
+    let eighths = ((part / whole).clamp(0.0, 1.0) * 8.0 * BAR as f64).round() as usize;
+    "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
+}
+
+/// Which of some chances get a row: all of a few, in order, or else the highest and the lowest.
+/// A `None` stands for the rest.
+pub(crate) fn extremes(chances: &[f64]) -> Vec<Option<usize>> {
+    const ALL: usize = 40;
+    const ENDS: usize = 8;
+    let mut order: Vec<_> = (0..chances.len()).collect();
+    if order.len() <= ALL {
+        return order.into_iter().map(Some).collect();
+    }
+    order.sort_by(|&a, &b| chances[b].total_cmp(&chances[a]));
+    let (highest, lowest) = (&order[..ENDS], &order[order.len() - ENDS..]);
+    highest.iter().copied().map(Some).chain([None]).chain(lowest.iter().copied().map(Some)).collect()
+}
+
+/// Rows whose cells line up. Its `Display` ends each row with a line break.
+pub(crate) struct Table {
+    /// `<` or `>` for each column. The last stands for any further ones.
+    alignment: &'static str,
+    rows: Vec<Vec<String>>,
+}
+
+impl Table {
+    pub fn new(alignment: &'static str) -> Self {
+        Table { alignment, rows: Vec::new() }
+    }
+
+    pub fn row(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) {
+        self.rows.push(cells.into_iter().map(|cell| printable(cell.as_ref()).into_owned()).collect());
+    }
+}
+
+impl fmt::Display for Table {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let width = |column| self.rows.iter().filter_map(|row| row.get(column)).map(|it: &String| it.width()).max();
+        let widths: Vec<_> = (0..).map_while(width).collect();
+        for row in &self.rows {
+            let pad = |(column, cell): (usize, &String)| {
+                let gap = " ".repeat(widths[column] - cell.width());
+                let alignment = self.alignment.chars().take(column + 1).last();
+                if alignment == Some('>') { gap + cell } else { cell.clone() + &gap }
+            };
+            writeln!(f, "{}", row.iter().enumerate().map(pad).collect::<Vec<_>>().join("  ").trim_end())?;
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_keep_four_digits() {
+        let shown = [0.0, 5.0, 1234567.0, 77.0 / 60.0, 0.2, -0.001234, 12345.678, 1e-7, 1e300].map(number);
+        assert_eq!(shown, ["0", "5", "1234567", "1.283", "0.2000", "-0.001234", "12346", "1.000e-7", "1.000e300"]);
+    }
+
+    #[test]
+    fn columns_line_up_for_wide_letters_and_escapes() {
+        let mut table = Table::new("<>");
+        table.row(["東京", "1"]);
+        table.row(["a\n", "20"]);
+        assert_eq!(table.to_string(), "東京   1\na\\n   20\n");
+    }
+}

@@ -1,0 +1,36 @@
+//! A failed property, in words.
+
+use std::fmt::{self, Display};
+
+use super::text::names;
+use crate::analysis::{Evidence, Violation};
+use crate::diagnostic::printable;
+
+/// Several lines, without a final line break.
+impl Display for Violation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let when = if self.step == 0 { "at the start".to_owned() } else { format!("after step {}", self.step) };
+        write!(f, "Failed {when}: `{}` (line {})", printable(&self.property), self.line)?;
+        for evidence in &self.evidence {
+            write!(f, "\n  {evidence}")?;
+        }
+        if let Some(stuck) = &self.stuck {
+            write!(f, "\n  No rule applies at {}:", printable(&stuck.vertex))?;
+            for (rule, reason) in &stuck.reasons {
+                write!(f, "\n    {rule}: {}", printable(reason))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Display for Evidence {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (expression, vertices) = (printable(&self.expression), names(&self.vertices, self.count));
+        match self.value.as_deref().map(printable) {
+            Some(value) if self.count == 0 => write!(f, "`{expression}` is {value}"),
+            Some(value) => write!(f, "`{expression}` is {value}, because of {vertices}"),
+            None => write!(f, "`{expression}` is decided by {vertices}"),
+        }
+    }
+}

@@ -1,0 +1,236 @@
+//! The one execution loop.
+
+use std::ops::ControlFlow;
+
+use crate::chance::Random;
+use crate::limits::{Limit, Status};
+use crate::policy::Policy;
+use crate::program::{Program, PropertyKind};
+use crate::semantics::{Change, Origin, RunError, Step, World};
+use crate::value::{Fault, Value};
+
+/// How long an execution may go on.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Bounds {
+    pub steps: u64,
+    pub time: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum End {
+    Final,
+    Stopped,
+    Limit(Limit),
+    /// The observer broke it off.
+    Interrupted,
+}
+
+impl End {
+    pub fn status(self) -> Status {
+        match self {
+            End::Final => Status::Final,
+            End::Stopped => Status::Stopped,
+            End::Limit(_) | End::Interrupted => Status::Limit,
+        }
+    }
+}
+
+/// Follows an execution. What it does not ask for is compiled away.
+pub(crate) trait Observer<W> {
+    /// Whether [`Observer::reached`] is called, at the cost of listing each step's changes.
+    const SEES_STEPS: bool = false;
+
+    /// Sees the start, as a step without applications, and then each step.
+    fn reached(&mut self, _number: u64, _step: &Step<f64>, _changes: &[Change<f64>], _world: &W) -> ControlFlow<()> {
+        ControlFlow::Continue(())
+    }
+
+    /// Hears of a property when it first fails.
+    fn failed(&mut self, _property: usize, _steps: u64, _world: &W) {}
+
+    /// Is asked now and then whether to go on.
+    fn poll(&mut self, steps: u64) -> ControlFlow<()>;
+}
+
+/// How many applications fire between two polls.
+const POLL_INTERVAL: usize = 256;
+
+/// What is known of a property so far.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Standing {
+    Open,
+    /// A `stable` that has held, and now must.
+    Latched,
+    Failed,
+}
+
+/// The counts of the latest execution. The next one reuses its memory.
+pub(crate) struct Execution {
+    pub steps: u64,
+    pub time: f64,
+    pub messages: u64,
+    /// For each rule.
+    pub fired: Vec<u64>,
+    /// Empty unless it ended in a final state.
+    pub measures: Vec<Value<f64>>,
+    bounds: Bounds,
+    properties: Vec<(PropertyKind, Standing)>,
+    measure_count: usize,
+    step: Step<f64>,
+    changes: Vec<Change<f64>>,
+}
+
+impl Execution {
+    pub fn new(program: &Program, bounds: Bounds) -> Self {
+        Execution {
+            steps: 0,
+            time: 0.0,
+            messages: 0,
+            fired: vec![0; program.rules.len()],
+            measures: Vec::new(),
+            bounds,
+            properties: program.properties.iter().map(|property| (property.kind, Standing::Open)).collect(),
+            measure_count: program.measures.len(),
+            step: Step::default(),
+            changes: Vec::new(),
+        }
+    }
+
+    pub fn is_violated(&self) -> bool {
+        self.properties.iter().any(|&(_, standing)| standing == Standing::Failed)
+    }
+
+    /// Takes a world from its start to its end.
+    pub fn run<W: World<Chance = Random>>(
+        &mut self,
+        world: &mut W,
+        policy: &mut impl Policy,
+        random: &mut Random,
+        observer: &mut impl Observer<W>,
+    ) -> Result<End, RunError> {
+        self.reset();
+        let end = self.advance(world, policy, random, observer).and_then(|end| match end {
+            End::Final | End::Stopped => self.conclude(world, observer).map(|()| end),
+            End::Limit(_) | End::Interrupted => Ok(end),
+        });
+        end.or_else(|error| error.limit().map(End::Limit).ok_or(error))
+    }
+
+    fn reset(&mut self) {
+        (self.steps, self.time, self.messages, self.step.time) = (0, 0.0, 0, 0.0);
+        self.fired.fill(0);
+        self.measures.clear();
+        self.properties.iter_mut().for_each(|(_, standing)| *standing = Standing::Open);
+        self.step.applications.clear();
+        self.changes.clear();
+    }
+
+    fn advance<W: World<Chance = Random>, O: Observer<W>>(
+        &mut self,
+        world: &mut W,
+        policy: &mut impl Policy,
+        random: &mut Random,
+        observer: &mut O,
+    ) -> Result<End, RunError> {
+        let checks_every_state = self.properties.iter().any(|&(kind, _)| kind != PropertyKind::Finally);
+        let latest = self.bounds.time.unwrap_or(f64::MAX);
+        let mut unpolled = 0;
+        loop {
+            let is_broken_off =
+                O::SEES_STEPS && observer.reached(self.steps, &self.step, &self.changes, world).is_break();
+            if checks_every_state && self.check(world, observer)? {
+                return Ok(End::Stopped);
+            }
+            if world.is_idle() {
+                return Ok(End::Final);
+            }
+            if self.steps == self.bounds.steps {
+                return Ok(End::Limit(Limit::Steps(self.steps)));
+            }
+            unpolled += self.step.applications.len().max(1);
+            if is_broken_off || unpolled >= POLL_INTERVAL && observer.poll(self.steps).is_break() {
+                return Ok(End::Interrupted);
+            }
+            unpolled %= POLL_INTERVAL;
+
+            self.step.applications.clear();
+            policy.select(world, random, &mut self.step);
+            if self.step.time > latest {
+                return self.run_out_of_time();
+            }
+            self.fire(world, random, O::SEES_STEPS)?;
+        }
+    }
+
+    #[inline]
+    fn fire<W: World<Chance = Random>>(
+        &mut self,
+        world: &mut W,
+        random: &mut Random,
+        lists_changes: bool,
+    ) -> Result<(), RunError> {
+        self.steps += 1;
+        self.time = self.step.time;
+        for application in &self.step.applications {
+            self.fired[application.rule] += 1;
+        }
+        let changes = lists_changes.then(|| {
+            self.changes.clear();
+            &mut self.changes
+        });
+        self.messages += world.fire(&self.step, random, changes)?;
+        Ok(())
+    }
+
+    /// The next step comes after the time is up or, where no time is set, later than any float.
+    #[cold]
+    fn run_out_of_time(&mut self) -> Result<End, RunError> {
+        if let (None, Some(late)) = (self.bounds.time, self.step.applications.first()) {
+            self.steps += 1;
+            return Err(Origin::Timing(late.rule, late.centre()).blame(Fault::Overflow));
+        }
+        self.time = self.bounds.time.unwrap_or(self.time);
+        Ok(End::Stopped)
+    }
+
+    /// Checks what every state must meet, and tells whether a `stop if` holds.
+    fn check<W: World>(&mut self, world: &mut W, observer: &mut impl Observer<W>) -> Result<bool, RunError> {
+        let mut stops = false;
+        for (index, (kind, standing)) in self.properties.iter_mut().enumerate() {
+            match (*kind, *standing) {
+                (PropertyKind::Finally, _) | (_, Standing::Failed) => {}
+                (PropertyKind::Stop, _) => stops = stops || world.holds(index)?,
+                (PropertyKind::Stable, Standing::Open) => {
+                    if world.holds(index)? {
+                        *standing = Standing::Latched;
+                    }
+                }
+                (PropertyKind::Always | PropertyKind::Stable, _) => {
+                    if !world.holds(index)? {
+                        *standing = Standing::Failed;
+                        observer.failed(index, self.steps, world);
+                    }
+                }
+            }
+        }
+        Ok(stops)
+    }
+
+    /// Reads what only a final state answers.
+    fn conclude<W: World<Chance = Random>>(
+        &mut self,
+        world: &mut W,
+        observer: &mut impl Observer<W>,
+    ) -> Result<(), RunError> {
+        for (index, (kind, standing)) in self.properties.iter_mut().enumerate() {
+            if *kind == PropertyKind::Finally && !world.holds(index)? {
+                *standing = Standing::Failed;
+                observer.failed(index, self.steps, world);
+            }
+        }
+        for measure in 0..self.measure_count {
+            self.measures.push(world.measure(measure)?);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,63 @@
+//! One execution on the fast engine, or many on threads, with statistics that merge exactly.
+
+mod execution;
+mod moments;
+mod tally;
+mod trials;
+
+pub(crate) use execution::{Bounds, End, Execution, Observer};
+pub(crate) use moments::Moments;
+pub(crate) use tally::Tally;
+pub(crate) use trials::{Crew, Numbers, Outcome};
+
+use crate::chance::Random;
+use crate::diagnostic::Result;
+use crate::engine::{Engine, Plan};
+use crate::policy::Policy;
+use crate::semantics::{Instance, Overrides, Starter, World};
+
+/// All that decides the executions of a program on a graph. Threads share it.
+pub(crate) struct Simulation<'a, P> {
+    instance: Instance<'a>,
+    plan: Plan<'a>,
+    starter: Starter<'a, f64>,
+    policy: P,
+    bounds: Bounds,
+    seed: u64,
+}
+
+impl<'a, P: Policy + Clone> Simulation<'a, P> {
+    pub fn new(instance: Instance<'a>, overrides: &Overrides, policy: P, bounds: Bounds, seed: u64) -> Result<Self> {
+        let starter = Starter::new(instance, overrides)?;
+        Ok(Simulation { instance, plan: Plan::new(instance, policy.view()), starter, policy, bounds, seed })
+    }
+
+    pub fn runner(&self) -> Runner<'_, P> {
+        Runner {
+            simulation: self,
+            policy: self.policy.clone(),
+            engine: Engine::new(&self.plan),
+            execution: Execution::new(self.instance.program, self.bounds),
+        }
+    }
+}
+
+/// The memory of one thread, which serves one execution after another.
+pub(crate) struct Runner<'a, P> {
+    simulation: &'a Simulation<'a, P>,
+    policy: P,
+    pub engine: Engine<'a>,
+    pub execution: Execution,
+}
+
+impl<'a, P: Policy> Runner<'a, P> {
+    /// Runs the trial of this number, from 0. The seed and the number alone decide what happens.
+    pub fn run(&mut self, trial: u64, observer: &mut impl Observer<Engine<'a>>) -> Result<End> {
+        let Simulation { instance, starter, seed, .. } = self.simulation;
+        let random = &mut Random::new(*seed, trial);
+        self.engine.start(starter, random).map_err(|error| error.explain(*instance, 0))?;
+        self.policy.begin(|| self.engine.state())?;
+        (self.execution.run(&mut self.engine, &mut self.policy, random, observer))
+            .map_err(|error| error.explain(*instance, self.execution.steps))
+    }
+}

@@ -1,0 +1,99 @@
+//! What is kept of many executions.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Execution, Moments};
+use crate::engine::Engine;
+use crate::program::Label;
+use crate::semantics::{Instance, World};
+use crate::value::Value;
+
+/// Tallies merge exactly: the same trials give the same tally, whoever ran which.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Tally {
+    pub trials: u64,
+    pub unfinished: u64,
+    pub violated: u64,
+    /// The lowest number of a trial in which a property failed.
+    pub first_violated: Option<u64>,
+    /// Trials that ended with no winner, with one, and with several.
+    pub winners: [u64; 3],
+    /// For each vertex.
+    pub elected: Vec<u64>,
+    pub steps: Moments,
+    pub time: Moments,
+    pub messages: Moments,
+    pub fired: Vec<Moments>,
+    pub measures: Vec<Moments>,
+}
+
+impl Tally {
+    pub fn new(Instance { program, graph }: Instance) -> Self {
+        Tally {
+            elected: vec![0; graph.vertex_count()],
+            fired: vec![Moments::default(); program.rules.len()],
+            measures: vec![Moments::default(); program.measures.len()],
+            ..Tally::default()
+        }
+    }
+
+    pub fn add_unfinished(&mut self, trial: u64, is_violated: bool) {
+        self.unfinished += 1;
+        self.add_trial(trial, is_violated);
+    }
+
+    pub fn add_finished(&mut self, trial: u64, execution: &Execution, engine: &Engine, elect: Option<Label>) {
+        self.add_trial(trial, execution.is_violated());
+        self.add_winners(engine, elect);
+        self.steps.add_count(execution.steps);
+        self.time.add_real(execution.time);
+        self.messages.add_count(execution.messages);
+        for (moments, &fired) in self.fired.iter_mut().zip(&execution.fired) {
+            moments.add_count(fired);
+        }
+        for (moments, measure) in self.measures.iter_mut().zip(&execution.measures) {
+            match *measure {
+                Value::Real(real) => moments.add_real(real),
+                _ => moments.add_int(measure.int()),
+            }
+        }
+    }
+
+    fn add_trial(&mut self, trial: u64, is_violated: bool) {
+        self.trials += 1;
+        if is_violated {
+            self.violated += 1;
+            self.note_violated(trial);
+        }
+    }
+
+    fn note_violated(&mut self, trial: u64) {
+        self.first_violated = Some(self.first_violated.map_or(trial, |first| first.min(trial)));
+    }
+
+    fn add_winners(&mut self, engine: &Engine, elect: Option<Label>) {
+        let count = elect.map_or(0, |label| engine.census()[label as usize]) as usize;
+        self.winners[count.min(2)] += 1;
+        let winners = (0..).zip(&mut self.elected).filter(|&(v, _)| Some(engine.label(v)) == elect);
+        winners.take(count).for_each(|(_, wins)| *wins += 1);
+    }
+
+    /// Adds a tally of the same job. One read from a file may hold any numbers, so sums saturate.
+    pub fn merge(&mut self, other: &Tally) {
+        let counts = [&mut self.trials, &mut self.unfinished, &mut self.violated];
+        let counts = counts.into_iter().chain(&mut self.winners).chain(&mut self.elected);
+        let more = [&other.trials, &other.unfinished, &other.violated];
+        for (count, more) in counts.zip(more.into_iter().chain(&other.winners).chain(&other.elected)) {
+            *count = count.saturating_add(*more);
+        }
+        let moments = [&mut self.steps, &mut self.time, &mut self.messages];
+        let moments = moments.into_iter().chain(&mut self.fired).chain(&mut self.measures);
+        let more = [&other.steps, &other.time, &other.messages];
+        for (moments, more) in moments.zip(more.into_iter().chain(&other.fired).chain(&other.measures)) {
+            moments.merge(more);
+        }
+        if let Some(trial) = other.first_violated {
+            self.note_violated(trial);
+        }
+    }
+}

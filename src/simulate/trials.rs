@@ -1,0 +1,185 @@
+//! Many executions on threads, with a result that does not depend on the threads.
+
+use std::ops::{ControlFlow, Range};
+use std::panic::resume_unwind;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::thread;
+
+use super::{End, Observer, Simulation, Tally};
+use crate::diagnostic::{Error, Result};
+use crate::limits::{Limit, UNFINISHED_TRIALS};
+use crate::policy::Policy;
+
+/// The trials that one shard runs: those below `end` that leave `remainder` when divided by `stride`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Numbers {
+    pub end: u64,
+    pub remainder: u64,
+    pub stride: u64,
+}
+
+impl Numbers {
+    pub fn count(self) -> u64 {
+        self.count_below(self.end)
+    }
+
+    fn count_below(self, trial: u64) -> u64 {
+        trial.saturating_sub(self.remainder).div_ceil(self.stride)
+    }
+
+    fn nth(self, position: u64) -> u64 {
+        self.remainder + position * self.stride
+    }
+}
+
+/// The threads, and how the caller keeps in touch with them.
+#[derive(Clone, Copy)]
+pub(crate) struct Crew<'a> {
+    pub threads: usize,
+    pub is_cancelled: &'a (dyn Fn() -> bool + Sync),
+    /// Hears how many trials are done.
+    pub progress: &'a (dyn Fn(u64) + Sync),
+}
+
+pub(crate) struct Outcome {
+    pub tally: Tally,
+    /// The limit for which the remaining trials were given up.
+    pub limit: Option<Limit>,
+}
+
+/// Why no trial after a certain one is run.
+enum Halt {
+    Error(Error),
+    /// The trial outgrew the memory allowed, as the next would.
+    Limit {
+        limit: Limit,
+        is_violated: bool,
+    },
+}
+
+/// What the threads share. It holds positions in [`Numbers`].
+struct Queue {
+    next: AtomicU64,
+    /// Falls to the position of the first trial that halts.
+    end: AtomicU64,
+    done: AtomicU64,
+}
+
+/// Steps between two visits of a thread to the queue: about a millisecond's worth.
+const BATCH_STEPS: u64 = 30_000;
+/// What a main thread has, so that no expression is too deep for a worker alone.
+const STACK_BYTES: usize = 8 << 20;
+
+/// An observer that only ends an execution which is no longer wanted.
+struct Unless<F>(F);
+
+impl<W, F: Fn() -> bool> Observer<W> for Unless<F> {
+    fn poll(&mut self, _: u64) -> ControlFlow<()> {
+        if self.0() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+}
+
+impl<P: Policy + Clone + Sync> Simulation<'_, P> {
+    /// With `may_give_up`, it stops after the first trials of the job if none of them ends.
+    pub fn trials(&self, numbers: Numbers, may_give_up: bool, crew: Crew) -> Result<Outcome> {
+        if !may_give_up || numbers.end <= UNFINISHED_TRIALS {
+            return self.stretch(numbers, 0..numbers.count(), crew);
+        }
+        let early = numbers.count_below(UNFINISHED_TRIALS);
+        let mut outcome = self.stretch(numbers, 0..early, crew)?;
+        if outcome.limit.is_some() {
+            return Ok(outcome);
+        }
+        let is_hopeless = outcome.tally.unfinished == early && !self.ends_in_another_shard(numbers, crew)?;
+        if is_hopeless && !(crew.is_cancelled)() {
+            return Ok(Outcome { limit: Some(Limit::UnfinishedTrials), ..outcome });
+        }
+        let rest = self.stretch(numbers, early..numbers.count(), crew)?;
+        outcome.tally.merge(&rest.tally);
+        Ok(Outcome { limit: rest.limit, ..outcome })
+    }
+
+    /// Every shard must decide as the whole job would, so it may have to try the others' first trials.
+    fn ends_in_another_shard(&self, numbers: Numbers, crew: Crew) -> Result<bool> {
+        let mut runner = self.runner();
+        for trial in (0..UNFINISHED_TRIALS).filter(|trial| trial % numbers.stride != numbers.remainder) {
+            if !matches!(runner.run(trial, &mut Unless(crew.is_cancelled))?, End::Limit(Limit::Steps(_))) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn stretch(&self, numbers: Numbers, positions: Range<u64>, crew: Crew) -> Result<Outcome> {
+        let Range { start, end } = positions;
+        let queue = Queue { next: start.into(), end: end.into(), done: start.into() };
+        let work = || self.work(numbers, &queue, crew);
+        let (tallies, halts): (Vec<_>, Vec<_>) = thread::scope(|scope| {
+            // If the system grants fewer threads, those that it grants do all the work.
+            let spawn = |_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work).ok();
+            let helpers: Vec<_> = (1..(end - start).min(crew.threads as u64)).map_while(spawn).collect();
+            let own = work();
+            let theirs = helpers.into_iter().map(|helper| helper.join().unwrap_or_else(|panic| resume_unwind(panic)));
+            theirs.chain([own]).unzip()
+        });
+        match halts.into_iter().flatten().min_by_key(|&(position, _)| position) {
+            None => {
+                let mut tally = Tally::new(self.instance);
+                tallies.iter().for_each(|part| tally.merge(part));
+                Ok(Outcome { tally, limit: None })
+            }
+            Some((_, Halt::Error(error))) => Err(error),
+            // The tallies may hold later trials, as luck had it, so the earlier ones are run again.
+            Some((position, Halt::Limit { limit, is_violated })) => {
+                let mut tally = self.stretch(numbers, start..position, crew)?.tally;
+                tally.add_unfinished(numbers.nth(position), is_violated);
+                Ok(Outcome { tally, limit: Some(limit) })
+            }
+        }
+    }
+
+    /// One thread's part: batches from the queue, each sized by the cost of the one before.
+    fn work(&self, numbers: Numbers, queue: &Queue, crew: Crew) -> (Tally, Option<(u64, Halt)>) {
+        let (mut runner, mut tally) = (self.runner(), Tally::new(self.instance));
+        let mut size = 1;
+        while let Some(batch) = queue.take(size, crew) {
+            let mut steps = 0;
+            for position in batch.clone() {
+                let trial = numbers.nth(position);
+                let is_unwanted = || (crew.is_cancelled)() || position >= queue.end.load(Relaxed);
+                let end = runner.run(trial, &mut Unless(is_unwanted));
+                let execution = &runner.execution;
+                steps += execution.steps + self.instance.graph.vertex_count() as u64;
+                let halt = match end {
+                    Ok(End::Final | End::Stopped) => {
+                        tally.add_finished(trial, execution, &runner.engine, self.instance.program.elect);
+                        continue;
+                    }
+                    Ok(End::Limit(Limit::Steps(_))) => {
+                        tally.add_unfinished(trial, execution.is_violated());
+                        continue;
+                    }
+                    Ok(End::Interrupted) => return (tally, None),
+                    Ok(End::Limit(limit)) => Halt::Limit { limit, is_violated: execution.is_violated() },
+                    Err(error) => Halt::Error(error),
+                };
+                queue.end.fetch_min(position, Relaxed);
+                return (tally, Some((position, halt)));
+            }
+            let taken = batch.end - batch.start;
+            (crew.progress)(queue.done.fetch_add(taken, Relaxed) + taken);
+            size = (taken * BATCH_STEPS / steps.max(1)).clamp(1, 2 * taken);
+        }
+        (tally, None)
+    }
+}
+
+impl Queue {
+    /// At most `size` positions, and fewer near the end, so that the threads finish together.
+    fn take(&self, size: u64, crew: Crew) -> Option<Range<u64>> {
+        let end = self.end.load(Relaxed);
+        let after = |next: u64| next + size.min((end - next).div_ceil(2 * crew.threads as u64));
+        let start = self.next.fetch_update(Relaxed, Relaxed, |next| (next < end).then(|| after(next))).ok()?;
+        (!(crew.is_cancelled)()).then(|| start..after(start))
+    }
+}
