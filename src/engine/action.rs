@@ -6,7 +6,7 @@ use super::machine::{LABEL, Machine, Word, cell_of, decode};
 use crate::chance::{Chance, between};
 use crate::graph::Hop;
 use crate::limits::{self, Limit};
-use crate::program::{Action, CENTRE, Owner, Slot};
+use crate::program::{Action, CENTRE, Node, Owner, Slot};
 use crate::semantics::{Scope, check_stored_vertex};
 use crate::value::{Fault, Operator, Type, Vertex};
 
@@ -188,13 +188,8 @@ fn send(message: usize, fields: &[Code], receiver: Option<&Code>, machine: &mut 
 
 /// Binds one of the matches or numbers that pass, if there is one. `scratch` is left as it was found.
 fn pick(scan: &Scan, slots: &[Slot], machine: &mut Machine, scratch: &mut Vec<Word>) -> bool {
-    if let (Over::Range { slot, low, high }, None) = (&scan.over, &scan.guard) {
-        let (low, high) = (low.run(machine), high.run(machine));
-        if low <= high {
-            let number = between(low, high, &mut machine.random);
-            machine.slots[*slot] = machine.or_fail(number);
-        }
-        return low <= high;
+    if let Some(found) = pick_unfiltered(scan, machine) {
+        return found;
     }
     let (first, mut count) = (scratch.len(), 0);
     scan.every(machine, |machine| {
@@ -207,4 +202,33 @@ fn pick(scan: &Scan, slots: &[Slot], machine: &mut Machine, scratch: &mut Vec<Wo
     }
     scratch.truncate(first);
     count > 0
+}
+
+/// Where every number of a range or every neighbour passes, one is drawn without going through them.
+fn pick_unfiltered(scan: &Scan, machine: &mut Machine) -> Option<bool> {
+    match scan.guard.is_none().then_some(&scan.over)? {
+        Over::Range { slot, low, high } => {
+            let (low, high) = (low.run(machine), high.run(machine));
+            if low <= high {
+                let number = between(low, high, &mut machine.random);
+                machine.slots[*slot] = machine.or_fail(number);
+            }
+            Some(low <= high)
+        }
+        Over::Pattern(pattern) => {
+            let ([from], [link]) = (&pattern.given[..], &pattern.links[..]) else { return None };
+            let is_free = |node: &Node| node.binds && node.labels.is_none();
+            if from.labels.is_some() || !link.edge.iter().chain([&link.to]).all(is_free) {
+                return None;
+            }
+            let adjacency = machine.topology.adjacency(link.hop);
+            let ports = adjacency.ports(machine.bound(from.slot));
+            if !ports.is_empty() {
+                let port = ports.start + machine.random.below(ports.len() as u64) as usize;
+                machine.bind(link.to.slot, adjacency.target(port));
+                link.edge.iter().for_each(|edge| machine.bind(edge.slot, adjacency.edge(port)));
+            }
+            Some(!ports.is_empty())
+        }
+    }
 }
