@@ -76,7 +76,9 @@ impl Excerpt {
         Excerpt {
             file: printable(file).into_owned(),
             line: 1 + text[..start].matches('\n').count(),
-            text: text[offset..line_end.min(boundary(end + Self::REACH))].to_owned(),
+            // The renderer defuses all control characters but these. `¿` is as long, so spans hold.
+            text: text[offset..line_end.min(boundary(end + Self::REACH))]
+                .replace(|c| matches!(c, '\u{80}'..='\u{9f}'), "¿"),
             offset,
             marked: start - offset..end - offset,
         }
@@ -258,4 +260,16 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
         return text.into();
     }
     text.chars().map(|c| if steers(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_control_character_of_a_file_reaches_the_terminal() {
+        let text: String = ('\0'..='\u{a0}').filter(|&c| c != '\n').chain(['\u{202e}']).collect();
+        let shown = Diagnostic::error(&text).in_text(&text, &text, 0..text.len()).with_hint(&text).to_string();
+        assert!(!shown.contains(|c: char| c != '\n' && c.is_control() || c == '\u{202e}'), "{shown:?}");
+    }
 }
