@@ -209,6 +209,11 @@ impl Error {
         printable(&hint.as_ref().map_or(message.clone(), |hint| format!("{message}; {hint}"))).into_owned()
     }
 
+    /// Rewords each diagnostic.
+    pub(crate) fn map(self, reword: impl Fn(Diagnostic) -> Diagnostic) -> Self {
+        Error { diagnostics: self.diagnostics.into_iter().map(reword).collect(), ..self }
+    }
+
     /// Each thing that is wrong. There is at least one.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics

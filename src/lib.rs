@@ -31,6 +31,7 @@ mod chance;
 mod cli;
 mod diagnostic;
 mod engine;
+mod explore;
 mod graph;
 mod limits;
 mod policy;
@@ -43,6 +44,7 @@ mod value;
 
 pub use analysis::{Application, Change, Evidence, Message, Moment, Run, Snapshot, Step, Stuck, Value, Violation};
 pub use analysis::{Bundled, Experiment, Progress, Rules, Shard};
+pub use analysis::{Check, Cost, Counterexample, Exact, Number, Start, Termination};
 pub use analysis::{Estimate, FailedTrial, Fairness, Row, Share, Stat, Sweep, Winners};
 #[cfg(feature = "cli")]
 #[doc(hidden)]

@@ -9,6 +9,10 @@ pub(crate) const DEFAULT_EDGES: usize = 100_000_000;
 /// Explored states, unless the user says otherwise.
 pub(crate) const DEFAULT_STATES: usize = 10_000_000;
 pub(crate) const TRANSITIONS_PER_STATE: usize = 10;
+/// On average, once packed, for the default number of states or more.
+pub(crate) const BYTES_PER_STATE: usize = 200;
+/// Passes over a cyclic component that is solved in floats.
+pub(crate) const SWEEPS: usize = 100_000;
 pub(crate) const APPLICATIONS: usize = 100_000_000;
 pub(crate) const UNREAD: usize = 100_000_000;
 /// Numbers of one range that are gone through, and changes of one step.
@@ -33,6 +37,7 @@ pub(crate) enum Limit {
     Steps(u64),
     States(usize),
     Transitions(usize),
+    StateBytes(usize),
     Applications,
     Unread,
     Repetitions,
@@ -40,6 +45,8 @@ pub(crate) enum Limit {
     ChannelLength,
     FractionBits,
     ComponentStates,
+    Sweeps,
+    Precision,
     UnfinishedTrials,
 }
 
@@ -48,7 +55,7 @@ impl Limit {
         match self {
             Limit::GraphSize(_) => "raise `--max-edges` if this machine has the memory",
             Limit::Steps(_) => "raise `--max-steps`, or end the execution with `stop if` or `--until`",
-            Limit::States(_) | Limit::Transitions(_) => {
+            Limit::States(_) | Limit::Transitions(_) | Limit::StateBytes(_) => {
                 "use a smaller graph, raise `--max-states`, or use `estimate`; a variable that grows for ever makes endless states"
             }
             Limit::Applications => "narrow the pattern with labels or a guard, or use a smaller graph",
@@ -58,6 +65,8 @@ impl Limit {
             Limit::ChannelLength => "make the sender wait for an answer, or use `estimate`",
             Limit::FractionBits => "round the value with `floor`, or use `estimate`",
             Limit::ComponentStates => "use `--float`",
+            Limit::Sweeps => "use a smaller graph, or `estimate`",
+            Limit::Precision => "some chance is too small or some mean too large; leave out `--float`",
             Limit::UnfinishedTrials => {
                 "the rules may never end: add `stop if`, or say how long to run with `--max-steps` or `--until`"
             }
@@ -72,6 +81,7 @@ impl fmt::Display for Limit {
             Limit::Steps(most) => (most, "steps in one execution"),
             Limit::States(most) => (most as u64, "states"),
             Limit::Transitions(most) => (most as u64, "transitions"),
+            Limit::StateBytes(most) => (most as u64, "bytes of states"),
             Limit::Applications => (APPLICATIONS as u64, "applications held at once"),
             Limit::Unread => (UNREAD as u64, "unread messages"),
             Limit::Repetitions => (REPETITIONS as u64, "numbers in one range or changes in one step"),
@@ -79,6 +89,8 @@ impl fmt::Display for Limit {
             Limit::ChannelLength => (CHANNEL_LENGTH as u64, "unread messages in one channel"),
             Limit::FractionBits => (FRACTION_BITS as u64, "bits in a fraction"),
             Limit::ComponentStates => (COMPONENT_STATES as u64, "states in one cyclic component solved in fractions"),
+            Limit::Sweeps => (SWEEPS as u64, "sweeps over one cyclic component solved in floats"),
+            Limit::Precision => return f.write_str("reached the limit of what a float can hold"),
             Limit::UnfinishedTrials => (UNFINISHED_TRIALS, "trials in a row that reach the default step limit"),
         };
         write!(f, "reached the limit of {most} {what}")

@@ -11,7 +11,6 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::graph::Graph;
 use crate::limits::Limit;
 use crate::policy::Policy;
-use crate::program::PropertyKind;
 use crate::semantics::{Instance, View};
 use crate::simulate::{Crew, Moments, Outcome, Simulation, Tally};
 
@@ -111,7 +110,10 @@ impl Experiment {
                 let simulation = Simulation::new(instance, &overrides, policy, bounds, seed)?;
                 self.sample(&simulation, graph, selection.view(), trials)?
             }
-            None => return Err(Diagnostic::error("policy `sequences` cannot be simulated yet").into()),
+            None => {
+                let simulation = Simulation::new(instance, &overrides, self.sequences(instance), bounds, seed)?;
+                self.sample(&simulation, graph, selection.view(), trials)?
+            }
         };
 
         let is_timed = selection.is_timed();
@@ -206,7 +208,7 @@ impl Estimate {
             partial: false,
             limit: None,
             unfinished: 0,
-            properties: program.properties.iter().filter(|property| property.kind != PropertyKind::Stop).count(),
+            properties: program.demanded_properties().count(),
             violated: 0,
             first_violation: None,
             elect: program.elect.map(|label| program.vertices.labels[label as usize].clone()),

@@ -4,8 +4,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::{fmt, thread};
 
+use super::check::Fair;
 use super::{Rules, Shard};
 use crate::diagnostic::Diagnostic;
+use crate::limits::DEFAULT_STATES;
 use crate::policy::{AnyPolicy, CustomPolicy};
 
 /// Rules, with how to start and schedule them: ready for questions about any graph.
@@ -35,10 +37,21 @@ pub struct Experiment {
     pub(super) until: Option<f64>,
     pub(super) kept_steps: Option<usize>,
     pub(super) shard: Option<Shard>,
+    pub(super) exploring: Exploring,
     threads: usize,
     on_warning: Option<Callback<Diagnostic>>,
     on_progress: Option<Callback<Progress>>,
     cancel_flag: Option<Arc<AtomicBool>>,
+}
+
+/// The settings of the questions that look at every execution.
+#[derive(Clone, Debug)]
+pub(super) struct Exploring {
+    pub most_states: usize,
+    pub in_floats: bool,
+    pub from_worst_start: bool,
+    pub fair: Option<Fair>,
+    pub against_adversary: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -87,6 +100,13 @@ impl Experiment {
             until: None,
             kept_steps: None,
             shard: None,
+            exploring: Exploring {
+                most_states: DEFAULT_STATES,
+                in_floats: false,
+                from_worst_start: false,
+                fair: None,
+                against_adversary: false,
+            },
             threads: 0,
             on_warning: None,
             on_progress: None,
@@ -147,6 +167,42 @@ impl Experiment {
         Experiment { kept_steps: Some(most), ..self }
     }
 
+    /// Limits the states of one graph that exact answers, checks and `sequences` explore. The default is 10⁷.
+    pub fn max_states(mut self, most: usize) -> Self {
+        self.exploring.most_states = most;
+        self
+    }
+
+    /// Makes [`Self::exact`] work out probabilities as floats, which suits large chains. States still hold fractions.
+    pub fn float(mut self, in_floats: bool) -> Self {
+        self.exploring.in_floats = in_floats;
+        self
+    }
+
+    /// Makes [`Self::exact`] report on one random start: the least likely to end, and then the slowest on average.
+    pub fn worst_start(mut self, only_worst: bool) -> Self {
+        self.exploring.from_worst_start = only_worst;
+        self
+    }
+
+    /// Makes [`Self::check`] also require exactly one winner, and the same chance for every vertex.
+    pub fn fair(mut self) -> Self {
+        self.exploring.fair = Some(Fair::Equal);
+        self
+    }
+
+    /// Makes [`Self::check`] also require exactly one winner, with chances in proportion to an input.
+    pub fn fair_by(mut self, input: &str) -> Self {
+        self.exploring.fair = Some(Fair::By(input.to_owned()));
+        self
+    }
+
+    /// Makes [`Self::check`] also require that no scheduler can keep an execution from ending.
+    pub fn adversary(mut self, is_present: bool) -> Self {
+        self.exploring.against_adversary = is_present;
+        self
+    }
+
     /// Sets the number of threads. The default, 0, means one for each core.
     pub fn threads(self, threads: usize) -> Self {
         Experiment { threads, ..self }
@@ -167,7 +223,7 @@ impl Experiment {
         Experiment { on_progress: Some(Callback(Arc::new(listener))), ..self }
     }
 
-    /// Ends the work soon after this flag is set. A run or an estimate then returns what it has, marked as such.
+    /// Ends the work soon after this flag is set. Each question then returns what it has, marked as such.
     pub fn cancel_flag(self, flag: Arc<AtomicBool>) -> Self {
         Experiment { cancel_flag: Some(flag), ..self }
     }

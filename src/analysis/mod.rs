@@ -1,13 +1,16 @@
 //! One entry for each question that a user asks, and the answers as plain data.
 
 mod bundled;
+mod check;
 mod estimate;
+mod exact;
 mod experiment;
 mod rules;
 mod run;
 mod setup;
 mod shard;
 mod snapshot;
+mod start;
 mod statistics;
 mod step;
 mod sweep;
@@ -16,13 +19,16 @@ mod violation;
 use serde::{Deserialize, Serialize};
 
 pub use bundled::Bundled;
+pub use check::{Check, Cost, Counterexample, Termination};
 pub use estimate::{Estimate, FailedTrial, Winners};
+pub use exact::{Exact, Number};
 pub use experiment::{Experiment, Progress};
 pub use rules::Rules;
 pub(crate) use run::INTERRUPTED;
 pub use run::{Moment, Run};
 pub use shard::Shard;
 pub use snapshot::{Snapshot, Value};
+pub use start::Start;
 pub use statistics::{Fairness, Share, Stat};
 pub use step::{Application, Change, Message, Step};
 pub use sweep::{Row, Sweep};

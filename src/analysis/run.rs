@@ -145,7 +145,10 @@ impl Experiment {
                 let simulation = Simulation::new(instance, &overrides, policy, bounds, seed)?;
                 self.run_on(&simulation, graph, &selection, seed, watcher)
             }
-            None => Err(Diagnostic::error("policy `sequences` cannot be simulated yet").into()),
+            None => {
+                let simulation = Simulation::new(instance, &overrides, self.sequences(instance), bounds, seed)?;
+                self.run_on(&simulation, graph, &selection, seed, watcher)
+            }
         }
     }
 

@@ -6,6 +6,7 @@ use super::Experiment;
 use super::experiment::PolicyChoice;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::{self, Matching};
+use crate::explore::Sequences;
 use crate::graph::Graph;
 use crate::policy::{AnyPolicy, Policy};
 use crate::program::{Assumption, Label, Program};
@@ -81,7 +82,7 @@ impl Experiment {
             Some(PolicyChoice::Named(name)) => named(name)?,
             Some(PolicyChoice::Custom(name, policy)) => Selection { name: name.clone(), policy: Some(policy.clone()) },
         };
-        selection.policy.iter().try_for_each(|policy| policy.admit(program))?;
+        selection.policy.as_ref().map_or_else(|| Sequences::admit_program(program), |policy| policy.admit(program))?;
         Ok(selection)
     }
 
@@ -100,6 +101,10 @@ impl Experiment {
         let overrides = Overrides { labels: self.fixed_labels(instance)?, values: self.fixed_values(program)? };
         unmet_assumptions(instance).for_each(|warning| self.warn(&warning));
         Ok(Setup { instance, overrides })
+    }
+
+    pub(super) fn sequences<'a>(&'a self, instance: Instance<'a>) -> Sequences<'a> {
+        Sequences::new(instance, self.exploring.most_states, self)
     }
 
     pub(super) fn bounds(&self, selection: &Selection, graph: &Graph) -> Result<Bounds> {

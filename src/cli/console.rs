@@ -81,6 +81,13 @@ pub(super) fn complain(message: &impl Display) {
     let _ = writeln!(anstream::stderr(), "{message:#}\n");
 }
 
+/// Repeats the limit of a partial result where someone will see it, if the result goes to a file or a program.
+pub(super) fn announce_limit(limit: Option<&str>) {
+    if let Some(limit) = limit.filter(|_| !io::IsTerminal::is_terminal(&io::stdout())) {
+        complain(&Diagnostic::warning(format!("the result is partial: {limit}")));
+    }
+}
+
 /// Shows each warning once.
 pub(super) fn warn(warning: &Diagnostic) {
     static SHOWN: Mutex<Vec<Diagnostic>> = Mutex::new(Vec::new());

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{Exit, console, estimate, files};
-use crate::analysis::Estimate;
+use super::{Exit, check, console, estimate, files};
+use crate::analysis::{Check, Estimate};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::graph::decode;
 
@@ -25,6 +25,12 @@ pub(super) struct Args {
 
 impl Args {
     pub fn execute(self, json: bool) -> Result<Exit> {
+        // Only a check counts graphs.
+        if read::<Value>(&self.parts[0])?.get("graphs").is_some() {
+            let whole = Check::merge(self.read_all()?)?;
+            console::print(&whole, json)?;
+            return Ok(check::exit(&whole));
+        }
         let whole = Estimate::merge(self.read_all()?)?;
         console::print(&whole, json)?;
         Ok(estimate::exit(&whole))

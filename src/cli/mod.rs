@@ -1,7 +1,9 @@
 //! The command line: arguments, files and exit codes, one file for each command.
 
+mod check;
 mod console;
 mod estimate;
+mod exact;
 mod files;
 mod flags;
 mod graph;
@@ -34,6 +36,8 @@ const AFTER_HELP: &str = "\
 Examples:
   rewrite run tree_election path:5 --trace
   rewrite estimate tree_election star:6
+  rewrite exact tree_election path:5
+  rewrite check tree_election trees:1..9 --fair
   rewrite rules
 
 Exit codes: 0 every property held, 1 a property failed, 2 bad input, 3 a limit was reached, 130 interrupted.";
@@ -42,6 +46,8 @@ Exit codes: 0 every property held, 1 a property failed, 2 bad input, 3 a limit w
 enum Command {
     Run(run::Args),
     Estimate(estimate::Args),
+    Exact(exact::Args),
+    Check(check::Args),
     Sweep(sweep::Args),
     Graph(graph::Args),
     Rules(rules::Args),
@@ -59,6 +65,8 @@ impl Command {
         match self {
             Command::Run(args) => args.execute(json),
             Command::Estimate(args) => args.execute(json),
+            Command::Exact(args) => args.execute(json),
+            Command::Check(args) => args.execute(json),
             Command::Sweep(args) => args.execute(json),
             Command::Graph(args) => args.execute(json),
             Command::Rules(args) => args.execute(json),

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
+use super::exact::{self, ExactFlags};
 use super::files::{self, Kind, Target};
 use super::flags::{GraphFlags, RulesArgs, SimulationFlags, TrialFlags, list};
 use super::{Exit, console, estimate};
@@ -14,10 +15,11 @@ use crate::report::sweep::Columns;
 
 /// Show how the answer changes with the graph and with `--set k=1,2,3`
 #[derive(clap::Args)]
+#[command(mut_group("ExactFlags", |group| group.requires("exact")))]
 #[command(after_help = "\
 Examples:
   rewrite sweep tree_election path:{4,8,16,32}
-  rewrite sweep tree_election star:2..10 --output table.csv")]
+  rewrite sweep tree_election star:2..10 --exact --output table.csv")]
 pub(super) struct Args {
     #[command(flatten)]
     rules: RulesArgs,
@@ -29,6 +31,13 @@ pub(super) struct Args {
     /// Write the table, with every figure unrounded
     #[arg(long, value_name = "FILE.csv")]
     output: Option<PathBuf>,
+
+    /// Work out each row as `rewrite exact` does, without trials
+    #[arg(long, conflicts_with_all = ["trials", "seed", "max_steps", "until"])]
+    exact: bool,
+
+    #[command(flatten)]
+    exact_flags: ExactFlags,
 
     #[command(flatten)]
     simulation: SimulationFlags,
@@ -42,6 +51,9 @@ pub(super) struct Args {
 
 impl Args {
     pub fn execute(self, json: bool) -> Result<Exit> {
+        if self.exact {
+            return self.tabulate(json, |it, graph| self.exact_flags.apply(it.clone()).exact(graph), exact::exit);
+        }
         self.tabulate(json, |experiment, graph| experiment.estimate(graph, self.trials.trials), estimate::exit)
     }
 

@@ -45,9 +45,13 @@ pub(crate) enum AnyPolicy {
 }
 
 impl AnyPolicy {
+    pub fn uniform() -> Self {
+        AnyPolicy::Uniform(uniform::Uniform)
+    }
+
     pub fn named(name: &str) -> Option<Self> {
         Some(match name {
-            "uniform" => AnyPolicy::Uniform(uniform::Uniform),
+            "uniform" => AnyPolicy::uniform(),
             "leaves" | "vertices" => AnyPolicy::Leaves(leaves::Leaves),
             "clocks" => AnyPolicy::Clocks(clocks::Clocks),
             "rounds" => AnyPolicy::Rounds(rounds::Rounds),

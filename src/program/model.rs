@@ -207,6 +207,11 @@ pub(crate) enum Action {
 }
 
 impl Program {
+    /// The properties that can fail: all but `stop if`.
+    pub fn demanded_properties(&self) -> impl Iterator<Item = &Property> {
+        self.properties.iter().filter(|property| property.kind != PropertyKind::Stop)
+    }
+
     pub fn schema(&self, owner: Owner) -> &Schema {
         match owner {
             Owner::Vertex => &self.vertices,

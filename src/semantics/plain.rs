@@ -22,13 +22,42 @@ pub(crate) struct Plain<'a, C: Chance> {
     /// In the order of their centres.
     enabled: Vec<(Application, Clock<C::Real>)>,
     centres: Vec<Vertex>,
+    field: Field<C::Real>,
+}
+
+/// The positions of the enabled applications by their kind of clock, sorted once for any number of races.
+struct Field<R> {
+    immediate: Vec<usize>,
+    alarmed: Vec<usize>,
+    racing: Vec<usize>,
+    /// Of those that race.
+    rates: Vec<R>,
+}
+
+impl<R: Real> Field<R> {
+    fn of(enabled: &[(Application, Clock<R>)]) -> Self {
+        let (racing, rates) = (Vec::with_capacity(enabled.len()), Vec::with_capacity(enabled.len()));
+        let mut field = Field { immediate: Vec::new(), alarmed: Vec::new(), racing, rates };
+        for (position, (_, clock)) in enabled.iter().enumerate() {
+            match clock {
+                Clock::Immediate => field.immediate.push(position),
+                Clock::Alarm(_) => field.alarmed.push(position),
+                Clock::Rate(rate) => {
+                    field.racing.push(position);
+                    field.rates.push(rate.clone());
+                }
+            }
+        }
+        field
+    }
 }
 
 impl<'a, C: Chance> Plain<'a, C> {
     /// The clock starts at 0. `chance` draws the first lifetimes, if there are any.
     pub fn new(instance: Instance<'a>, view: View, state: State<C::Real>, chance: &mut C) -> Result<Self, RunError> {
         let now = C::Real::from_int(0);
-        let mut world = Plain { instance, view, state, now, enabled: Vec::new(), centres: Vec::new() };
+        let mut world =
+            Plain { instance, view, state, now, enabled: Vec::new(), centres: Vec::new(), field: Field::of(&[]) };
         world.rematch(&[], chance)?;
         Ok(world)
     }
@@ -82,6 +111,7 @@ impl<'a, C: Chance> Plain<'a, C> {
         }
         self.centres = ready.iter().map(|(application, _)| application.centre()).collect();
         self.centres.dedup();
+        self.field = Field::of(if self.view == View::Clocks { &ready } else { &[] });
         self.enabled = ready;
         Ok(())
     }
@@ -91,12 +121,8 @@ impl<'a, C: Chance> Plain<'a, C> {
         &self.enabled[first_from(centre)..first_from(centre + 1)]
     }
 
-    fn any_with(&self, wanted: &Clock<C::Real>, chance: &mut C) -> Option<Application> {
-        let mut tied = self.enabled.iter().filter(|(_, clock)| clock == wanted).map(|(application, _)| application);
-        match tied.clone().count() {
-            0 => None,
-            count => tied.nth(chance.schedule(count)).cloned(),
-        }
+    fn any_of(&self, tied: &[usize], chance: &mut C) -> Option<Application> {
+        (!tied.is_empty()).then(|| self.enabled[tied[chance.schedule(tied.len())]].0.clone())
     }
 }
 
@@ -190,27 +216,24 @@ impl<C: Chance> Agenda for Plain<'_, C> {
     }
 
     fn any_immediate(&mut self, chance: &mut C) -> Option<Application> {
-        self.any_with(&Clock::Immediate, chance)
+        self.any_of(&self.field.immediate, chance)
     }
 
     fn first_alarm(&mut self, chance: &mut C) -> Option<(Application, C::Real)> {
-        let alarms = self.enabled.iter().filter_map(|(_, clock)| match clock {
-            Clock::Alarm(time) => Some(time),
+        let alarms = self.field.alarmed.iter().filter_map(|&position| match &self.enabled[position].1 {
+            Clock::Alarm(time) => Some((position, time)),
             _ => None,
         });
-        let first = alarms.reduce(|first, time| if time < first { time } else { first })?;
-        Some((self.any_with(&Clock::Alarm(first.clone()), chance)?, first.clone()))
+        let first =
+            alarms.clone().map(|(_, time)| time).reduce(|first, time| if time < first { time } else { first })?;
+        let tied: Vec<_> = alarms.filter(|&(_, time)| time == first).map(|(position, _)| position).collect();
+        Some((self.any_of(&tied, chance)?, first.clone()))
     }
 
     fn race(&mut self, chance: &mut C) -> Option<(Application, C::Real)> {
-        let (runners, rates): (Vec<_>, Vec<_>) = (self.enabled.iter())
-            .filter_map(|(application, clock)| match clock {
-                Clock::Rate(rate) => Some((application, rate.clone())),
-                _ => None,
-            })
-            .unzip();
-        let (winner, wait) = (!rates.is_empty()).then(|| chance.race(&rates))?;
-        Some((runners[winner].clone(), wait))
+        let Field { racing, rates, .. } = &self.field;
+        let (winner, wait) = (!rates.is_empty()).then(|| chance.race(rates))?;
+        Some((self.enabled[racing[winner]].0.clone(), wait))
     }
 }
 

@@ -1,0 +1,193 @@
+//! Who wins, how often and at what cost, as fractions.
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use super::setup::{Selection, Setup};
+use super::{Experiment, Progress, Stamp, Start, Violation, Winners};
+use crate::diagnostic::Result;
+use crate::explore::{self, Components, Explorer, Halt, Solution, Solver, Space, Watch, Weight};
+use crate::graph::Graph;
+use crate::semantics::Starter;
+use crate::value::Fraction;
+
+/// A chance or a mean.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Number {
+    /// The nearest float.
+    pub value: f64,
+    /// The fraction in lowest terms, such as `1/5` or `5`, unless it was worked out in floats.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub exact: Option<String>,
+}
+
+impl Number {
+    pub(super) fn of(weight: &impl Weight) -> Self {
+        Number { value: weight.approximate(), exact: weight.exactly().map(Fraction::to_string) }
+    }
+
+    /// Whether it is this whole number. A fraction can differ from one by less than a float shows.
+    pub(crate) fn is(&self, whole: u8) -> bool {
+        self.exact.as_ref().map_or(self.value == f64::from(whole), |exact| *exact == whole.to_string())
+    }
+}
+
+/// Every execution, weighed. Its `Display` is what `rewrite exact` prints, and it serialises as `--json` does.
+///
+/// Chances are out of all executions. Means are over those that end, and `None` where none does.
+/// After a limit the chances are lower bounds, in floats, and there are no means.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Exact {
+    #[serde(flatten)]
+    stamp: Stamp,
+    /// The name of the policy.
+    pub policy: String,
+    /// How many states were met. A later version may need fewer.
+    pub states: u64,
+    /// What cut the work short.
+    pub limit: Option<String>,
+    /// After a limit, the chance of the executions that were not followed to their end.
+    pub unexplored: Option<Number>,
+    /// The start that the figures are about, after [`Experiment::worst_start`].
+    pub start: Option<Start>,
+    /// The chance that the execution ends.
+    pub terminates: Number,
+    /// How many `always`, `stable` and `finally` the rules declare.
+    pub properties: usize,
+    /// The chance that one of them fails, in an endless execution too.
+    pub violated: Number,
+    /// A failure after the fewest steps, unless the figures are about one start.
+    pub first_violation: Option<Violation>,
+    /// The label whose holders are the winners.
+    pub elect: Option<String>,
+    /// The chance of ending, by the number of winners.
+    pub winners: Winners<Number>,
+    /// Each vertex's chance of being a winner.
+    pub elected: IndexMap<String, Number>,
+    /// Steps, or rounds.
+    pub steps: Option<Number>,
+    /// The clock at the end, under `clocks`.
+    pub time: Option<Number>,
+    /// Messages sent.
+    pub messages: Option<Number>,
+    /// How often each rule fires.
+    pub fired: IndexMap<String, Option<Number>>,
+    /// Each `measure`.
+    pub measures: IndexMap<String, Option<Number>>,
+}
+
+impl Watch for Experiment {
+    fn is_cancelled(&self) -> bool {
+        Experiment::is_cancelled(self)
+    }
+
+    fn progress(&self, done: usize, total: Option<usize>, unit: &'static str) {
+        self.report(Progress { done: done as u64, total: total.map(|total| total as u64), unit });
+    }
+}
+
+impl Experiment {
+    /// Follows every execution. Failed properties and limits are part of the result, not errors.
+    ///
+    /// ```
+    /// use rewrite::{Experiment, Graph, Rules};
+    ///
+    /// let experiment = Experiment::new(&Rules::bundled("tree_election")?);
+    /// let exact = experiment.exact(&Graph::generate("path:5", 0)?)?;
+    /// assert_eq!(exact.elected["0"].exact.as_deref(), Some("1/5"));
+    /// # Ok::<(), rewrite::Error>(())
+    /// ```
+    pub fn exact(&self, graph: &Graph) -> Result<Exact> {
+        let selection = self.begin()?;
+        explore::admit(self.rules.program(), selection.policy.as_ref())?;
+        let space = self.explore(graph, &selection, usize::MAX, self)?;
+        let components = space.components();
+        let solved = match space.halt {
+            Some(halt) => Err(halt),
+            None if self.exploring.in_floats => self.solve::<f64>(&space, &components, &selection),
+            None => self.solve::<Fraction>(&space, &components, &selection),
+        };
+        let mut exact = solved.or_else(|halt| match halt.is_limit() {
+            true => Exact::partial(&space, &components, &selection, halt),
+            false => Err(halt),
+        });
+        if let Ok(exact @ Exact { start: None, .. }) = &mut exact {
+            exact.first_violation = Violation::nearest(&space, &selection);
+        }
+        exact.map_err(|halt| halt.explain(space.instance))
+    }
+
+    /// `patience` is how many more states to explore once a property has failed.
+    pub(super) fn explore<'a>(
+        &'a self,
+        graph: &'a Graph,
+        selection: &Selection,
+        patience: usize,
+        watch: &dyn Watch,
+    ) -> Result<Space<'a>> {
+        let Setup { instance, overrides } = self.setup(graph)?;
+        let (policy, most_states) = (selection.policy.as_ref(), self.exploring.most_states);
+        Explorer { instance, policy, most_states, patience, watch }.explore(&Starter::new(instance, &overrides)?)
+    }
+
+    fn solve<W: Weight>(&self, space: &Space, components: &Components, selection: &Selection) -> Result<Exact, Halt> {
+        let solver = Solver::<W>::new(space, components, self)?;
+        let start = self.exploring.from_worst_start.then(|| solver.worst_start()).transpose()?;
+        let exact = Exact::new(space, selection, &solver.solve(start)?);
+        Ok(Exact { start: start.map(|start| Start::of(space.instance, &space.state(start))), ..exact })
+    }
+}
+
+impl Violation {
+    pub(super) fn nearest(space: &Space, selection: &Selection) -> Option<Self> {
+        let (state, property) = space.first_fault?;
+        Some(Violation::explain(space.instance, selection.view(), &space.state(state), property, space.depth(state)))
+    }
+}
+
+impl Exact {
+    /// Whether a property fails in some execution.
+    pub fn is_violated(&self) -> bool {
+        self.first_violation.is_some() || !self.violated.is(0)
+    }
+
+    fn new<W: Weight>(space: &Space, selection: &Selection, solution: &Solution<W>) -> Self {
+        let program = space.instance.program;
+        let means = solution.means.as_ref();
+        let [none, one, several] = solution.winners.each_ref().map(Number::of);
+        let fired = |rule: usize| means.map(|means| Number::of(&means.fired[rule]));
+        let measured = |measure: usize| means.map(|means| Number::of(&means.measures[measure]));
+        Exact {
+            stamp: Stamp::default(),
+            policy: selection.name.clone(),
+            states: space.len() as u64,
+            limit: None,
+            unexplored: None,
+            start: None,
+            terminates: Number::of(&solution.terminates),
+            properties: program.demanded_properties().count(),
+            violated: Number::of(&solution.violated),
+            first_violation: None,
+            elect: program.elect.map(|label| program.vertices.labels[label as usize].clone()),
+            winners: Winners { none, one, several },
+            elected: chances(space.instance.graph, &solution.elected),
+            steps: means.map(|means| Number::of(&means.steps)),
+            time: means.filter(|_| selection.is_timed()).map(|means| Number::of(&means.time)),
+            messages: means.map(|means| Number::of(&means.messages)),
+            fired: program.rules.iter().enumerate().map(|(index, it)| (it.name.clone(), fired(index))).collect(),
+            measures: program.measures.iter().enumerate().map(|(at, it)| (it.name.clone(), measured(at))).collect(),
+        }
+    }
+
+    fn partial(space: &Space, components: &Components, selection: &Selection, halt: Halt) -> Result<Self, Halt> {
+        let bounds = Solver::bounds(space, components)?;
+        let (limit, unexplored) = (halt.explain(space.instance).in_one_line(), Number::of(&bounds.unexplored));
+        Ok(Exact { limit: Some(limit), unexplored: Some(unexplored), ..Exact::new(space, selection, &bounds) })
+    }
+}
+
+pub(super) fn chances(graph: &Graph, by_vertex: &[impl Weight]) -> IndexMap<String, Number> {
+    (0..).zip(by_vertex).map(|(v, chance)| (graph.name(v).into_owned(), Number::of(chance))).collect()
+}

@@ -1,0 +1,65 @@
+//! `rewrite check`
+
+use std::path::PathBuf;
+
+use super::flags::{GraphFlags, RulesArgs, parsed};
+use super::{Exit, console};
+use crate::analysis::{Check, Experiment, Shard};
+use crate::diagnostic::Result;
+
+/// Prove the rules right in every execution on every graph, or show the smallest graph where they fail
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  rewrite check tree_election trees:1..9 --fair
+  rewrite check tree_election connected:1..6
+  geng -c 6 | rewrite check tree_election - --format graph6")]
+pub(super) struct Args {
+    #[command(flatten)]
+    rules: RulesArgs,
+
+    /// Graph files, generators such as ring:8, or families such as trees:1..9 and connected:1..6
+    #[arg(required = true, value_name = "GRAPH")]
+    graphs: Vec<PathBuf>,
+
+    /// Also require one winner, each vertex with probability 1/n, or in proportion to this input
+    #[arg(long, value_name = "INPUT", require_equals = true)]
+    fair: Option<Option<String>>,
+
+    /// Also require that no scheduler can keep it from ending
+    #[arg(long)]
+    adversary: bool,
+
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
+    threads: usize,
+
+    /// Check only part I of N of the graphs; with --json, `rewrite merge` joins the parts
+    #[arg(long, value_name = "I/N", value_parser = parsed::<Shard>)]
+    shard: Option<Shard>,
+
+    #[command(flatten)]
+    graph_flags: GraphFlags,
+}
+
+impl Args {
+    pub fn execute(self, json: bool) -> Result<Exit> {
+        let experiment = self.rules.experiment()?.adversary(self.adversary).threads(self.threads);
+        let experiment = match &self.fair {
+            None => experiment,
+            Some(None) => experiment.fair(),
+            Some(Some(input)) => experiment.fair_by(input),
+        };
+        let experiment = self.shard.into_iter().fold(experiment, Experiment::shard);
+        let graphs = self.graphs.iter().map(|graph| self.graph_flags.load_all(graph)).collect::<Result<Vec<_>>>()?;
+
+        let check = experiment.cancel_flag(console::interrupt_flag()).check(graphs.into_iter().flatten())?;
+        console::print(&check, json)?;
+        console::announce_limit(check.limit.as_deref());
+        Ok(exit(&check))
+    }
+}
+
+pub(super) fn exit(check: &Check) -> Exit {
+    Exit::of(check.counterexample.is_some(), !check.ok)
+}

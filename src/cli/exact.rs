@@ -1,0 +1,74 @@
+//! `rewrite exact`
+
+use std::path::PathBuf;
+
+use super::files::{Kind, Target};
+use super::flags::{GRAPH_HELP, GraphFlags, RulesArgs};
+use super::{Exit, console};
+use crate::analysis::{Exact, Experiment};
+use crate::diagnostic::Result;
+
+/// Work out who wins, how often and at what cost, as exact fractions
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  rewrite exact tree_election star:6
+  rewrite exact tree_election path:5 --policy sequences --output chances.csv")]
+pub(super) struct Args {
+    #[command(flatten)]
+    rules: RulesArgs,
+
+    #[arg(help = GRAPH_HELP)]
+    graph: PathBuf,
+
+    /// Write each vertex's chance: .csv, .dot, .graphml or .gml
+    #[arg(long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    #[command(flatten)]
+    exact: ExactFlags,
+
+    #[command(flatten)]
+    graph_flags: GraphFlags,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Exact answers")]
+pub(super) struct ExactFlags {
+    /// Work out probabilities as floats, for large chains
+    #[arg(long)]
+    float: bool,
+
+    /// Report on the random start with the most steps on average, and name it
+    #[arg(long)]
+    worst_start: bool,
+}
+
+impl ExactFlags {
+    pub fn apply(&self, experiment: Experiment) -> Experiment {
+        experiment.float(self.float).worst_start(self.worst_start)
+    }
+}
+
+impl Args {
+    pub fn execute(self, json: bool) -> Result<Exit> {
+        let experiment = self.exact.apply(self.rules.experiment()?);
+        let target = self.output.as_deref().map(|path| Target::create(path, Kind::Table)).transpose()?;
+        let graph = self.graph_flags.load(&self.graph)?;
+
+        let exact = experiment.cancel_flag(console::interrupt_flag()).exact(&graph)?;
+        let saved = target.map_or(Ok(()), |Target { file, kind }| {
+            file.finish(|output| match kind {
+                Kind::Table => exact.write_csv(output),
+                Kind::Graph(format) => exact.write_graph(&graph, output, format),
+            })
+        });
+        console::print(&exact, json).and(saved)?;
+        console::announce_limit(exact.limit.as_deref());
+        Ok(exit(&exact))
+    }
+}
+
+pub(super) fn exit(exact: &Exact) -> Exit {
+    Exit::of(exact.is_violated(), exact.limit.is_some())
+}

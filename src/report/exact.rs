@@ -1,0 +1,225 @@
+//! Exact answers: a bar for each vertex, the means, and the verdicts.
+
+use std::fmt::{self, Display};
+use std::io;
+
+use indexmap::IndexMap;
+
+use super::Sheet;
+use super::run::step_noun;
+use super::sweep::{Columns, keyed};
+use super::text::{Table, bar, counted, extremes, number};
+use crate::analysis::{Exact, Number, Start, Winners};
+use crate::diagnostic::printable;
+use crate::graph::{Field, Format, Graph};
+
+/// A longer fraction says nothing to a reader. JSON and CSV hold it in full.
+const LONGEST_FRACTION: usize = 40;
+
+impl Number {
+    fn fraction(&self) -> Option<&str> {
+        self.exact.as_deref().filter(|exact| exact.len() <= LONGEST_FRACTION)
+    }
+
+    /// The number, and its decimals where it is shown as a fraction.
+    fn cells(&self) -> [String; 2] {
+        let is_fraction = self.fraction().is_some_and(|fraction| fraction.contains('/'));
+        [self.to_string(), if is_fraction { number(self.value) } else { String::new() }]
+    }
+
+    /// The float and the fraction, in full.
+    fn figures(&self) -> [String; 2] {
+        [format!("{:?}", self.value), self.exact.clone().unwrap_or_default()]
+    }
+}
+
+/// The fraction if there is a short one, and otherwise ten digits.
+impl Display for Number {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(fraction) = self.fraction() {
+            return f.write_str(fraction);
+        }
+        let about = if self.exact.is_some() { "≈ " } else { "" };
+        let rounded: f64 = format!("{:.9e}", self.value).parse().unwrap_or(self.value);
+        if rounded == 0.0 || (1e-4..1e10).contains(&rounded.abs()) {
+            write!(f, "{about}{rounded}")
+        } else {
+            write!(f, "{about}{rounded:e}")
+        }
+    }
+}
+
+/// The flags, quoted for a shell where they need it.
+impl Display for Start {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let is_plain = |text: &str| text.chars().all(|c| c.is_alphanumeric() || "_-./=,".contains(c));
+        let item = |text: &String| match text.contains([',', '"']) {
+            true => format!("\"{}\"", text.replace('"', "\"\"")),
+            false => text.clone(),
+        };
+        let flag = |(flag, (name, items)): (&str, (&String, &Vec<String>))| {
+            let value = format!("{name}={}", items.iter().map(item).collect::<Vec<_>>().join(","));
+            if is_plain(&value) {
+                format!("{flag} {value}")
+            } else {
+                format!("{flag} '{}'", value.replace('\'', r"'\''"))
+            }
+        };
+        let settings = self.init.iter().map(|it| ("--init", it)).chain(self.labels.iter().map(|it| ("--label", it)));
+        f.write_str(&printable(&settings.map(flag).collect::<Vec<_>>().join(" ")))
+    }
+}
+
+/// Each vertex's chance, with a bar.
+pub(super) fn chances(elected: &IndexMap<String, Number>, heading: &str) -> Table {
+    let values: Vec<_> = elected.values().map(|chance| chance.value).collect();
+    let (highest, shown) = (values.iter().copied().fold(0.0, f64::max), extremes(&values));
+    let mut table = Table::new("<>><");
+    table.row(["vertex", heading]);
+    for row in &shown {
+        match row.and_then(|v| elected.get_index(v)) {
+            Some((name, p)) => table.row([name.clone()].into_iter().chain(p.cells()).chain([bar(p.value, highest)])),
+            None => table.row([format!("({} more)", values.len() + 1 - shown.len())]),
+        }
+    }
+    table
+}
+
+impl Display for Exact {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (states, vertices) = (counted(self.states, "state"), counted(self.elected.len() as u64, "vertex"));
+        let partial = if self.limit.is_some() { "Partial result: " } else { "" };
+        writeln!(f, "{partial}{states} on {vertices} (policy {}).", printable(&self.policy))?;
+        match &self.start {
+            Some(start) if start.is_empty() => writeln!(f, "No variable or label of a vertex starts at random.")?,
+            Some(start) => writeln!(f, "From the worst start: {start}")?,
+            None => {}
+        }
+        if self.elect.is_some() && !self.terminates.is(0) {
+            write!(f, "\n{}", chances(&self.elected, if self.limit.is_some() { "at least" } else { "elected" }))?;
+        }
+        if self.steps.is_some() {
+            write!(f, "\n{}", self.means())?;
+        }
+        writeln!(f)?;
+        self.verdicts().iter().try_for_each(|verdict| writeln!(f, "{}", printable(verdict)))?;
+        self.first_violation.iter().try_for_each(|violation| {
+            writeln!(f, "This is the earliest failure; `rewrite check` shows the way to it.\n\n{violation}")
+        })
+    }
+}
+
+impl Exact {
+    fn sends(&self) -> Option<Number> {
+        self.messages.clone().filter(|messages| !messages.is(0))
+    }
+
+    fn means(&self) -> Table {
+        let mut table = Table::new("<>");
+        table.row(["", "mean"]);
+        let steps = format!("{}s", step_noun(&self.policy));
+        let costs =
+            [(steps, self.steps.clone()), ("time".into(), self.time.clone()), ("messages".into(), self.sends())];
+        let fired = self.fired.iter().map(|(rule, mean)| (format!("rule {rule}"), mean.clone()));
+        for (name, mean) in costs.into_iter().chain(fired).chain(self.measures.clone()) {
+            mean.into_iter().for_each(|mean| table.row([name.clone()].into_iter().chain(mean.cells())));
+        }
+        table
+    }
+
+    fn verdicts(&self) -> Vec<String> {
+        let Exact { terminates, violated, winners: Winners { none, one, several }, .. } = self;
+        if let Some((limit, unexplored)) = self.limit.as_ref().zip(self.unexplored.as_ref()) {
+            let bounds = format!("It ends with probability at least {terminates}, and {unexplored} is unexplored.");
+            let failure = self.is_violated().then(|| format!("A property fails with probability at least {violated}."));
+            return [format!("Not all executions were followed: {limit}."), bounds]
+                .into_iter()
+                .chain(failure)
+                .collect();
+        }
+        let mut lines = vec![match terminates {
+            never if never.is(0) => "It never ends.".to_owned(),
+            surely if surely.is(1) => "It ends with probability 1.".to_owned(),
+            _ => format!("It ends with probability {terminates}; the means are over the executions that do."),
+        }];
+        match self.elect {
+            Some(_) if terminates.is(0) => {}
+            Some(_) if none.is(0) && several.is(0) => lines.push("When it ends, exactly one vertex is elected.".into()),
+            Some(_) => lines.push(format!(
+                "It elects one vertex with probability {one}, nobody with {none}, several with {several}."
+            )),
+            None => {}
+        }
+        if self.is_violated() {
+            lines.push(format!("A property fails with probability {violated}."));
+        } else if self.properties > 0 {
+            lines.push("No property fails.".to_owned());
+        }
+        lines
+    }
+
+    /// Writes a row for each vertex: its chance as a float and as a fraction.
+    pub fn write_csv(&self, output: impl io::Write) -> io::Result<()> {
+        let mut sheet = Sheet::new(output);
+        sheet.row(["vertex", self.chance_key(), "exact"])?;
+        self.elected
+            .iter()
+            .try_for_each(|(name, chance)| sheet.row([name.clone()].into_iter().chain(chance.figures())))?;
+        sheet.finish()
+    }
+
+    /// Writes the graph that it was made on, with the attributes `p` and `exact` on each vertex.
+    pub fn write_graph(&self, graph: &Graph, output: impl io::Write, format: Format) -> io::Result<()> {
+        let chance = |v| self.elected.get(&*graph.name(v));
+        let p = Field::new(self.chance_key(), move |v| Some(chance(v)?.value.to_string()));
+        graph.write_with(output, format, vec![p, Field::new("exact", move |v| chance(v)?.exact.clone())], Vec::new())
+    }
+
+    /// A file outlives the message that marked it as partial.
+    fn chance_key(&self) -> &'static str {
+        if self.limit.is_some() { "p_at_least" } else { "p" }
+    }
+}
+
+impl Columns for Exact {
+    fn caption(&self) -> String {
+        format!("Means over the executions that end (policy {}).", self.policy)
+    }
+
+    fn brief(&self) -> Vec<(String, Option<String>)> {
+        let unless = |number: &Number, usual| Some(number.clone()).filter(|it| !it.is(usual));
+        let costs = [("steps", self.steps.clone()), ("time", self.time.clone()), ("messages", self.sends())];
+        let chances = [
+            ("one winner", self.elect.as_ref().map(|_| self.winners.one.clone())),
+            ("terminates", unless(&self.terminates, 1)),
+            ("violated", unless(&self.violated, 0)),
+            ("unexplored", self.unexplored.clone()),
+        ];
+        let owned = |(heading, number): (&str, _)| (heading.to_owned(), number);
+        let numbers = costs.map(owned).into_iter().chain(self.measures.clone()).chain(chances.map(owned));
+        let cells = numbers.map(|(heading, number)| (heading, number.as_ref().map(Number::to_string)));
+        [("states".to_owned(), Some(self.states.to_string()))].into_iter().chain(cells).collect()
+    }
+
+    fn full(&self) -> Vec<(String, String)> {
+        let Winners { none, one, several } = &self.winners;
+        let numbers = [
+            ("unexplored", self.unexplored.as_ref()),
+            ("terminates", Some(&self.terminates)),
+            ("violated", Some(&self.violated)),
+            ("winners.none", Some(none)),
+            ("winners.one", Some(one)),
+            ("winners.several", Some(several)),
+            ("steps", self.steps.as_ref()),
+            ("time", self.time.as_ref()),
+            ("messages", self.messages.as_ref()),
+        ];
+        let numbers = numbers.into_iter().map(|(name, number)| (name.to_owned(), number.cloned()));
+        let mut columns = vec![("states".to_owned(), self.states.to_string())];
+        for (name, number) in numbers.chain(keyed("measures", &self.measures)).chain(keyed("fired", &self.fired)) {
+            let [value, exact] = number.as_ref().map(Number::figures).unwrap_or_default();
+            columns.extend([(format!("{name}.value"), value), (format!("{name}.exact"), exact)]);
+        }
+        columns
+    }
+}
