@@ -1,6 +1,10 @@
 //! Tests of the binary and of the public library. They are one crate, since each further one costs a link.
 #![cfg(feature = "cli")]
 
+mod cases;
+mod check;
+mod exact;
+mod exact_random;
 mod graph_dot;
 mod graph_edges;
 mod graph_families;
@@ -9,4 +13,5 @@ mod graph_markup;
 mod graph_round_trip;
 mod graph_samples;
 mod graph_support;
+mod random_rules;
 mod support;
