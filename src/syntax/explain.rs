@@ -195,6 +195,7 @@ impl Slip<'_> {
     fn hint_for_token(&self) -> Option<&'static str> {
         let after_value = self.expects(Rule::plus);
         let in_pattern = self.expects(Rule::link);
+        let after_comparison = self.expects(Rule::AND) && !self.expects(Rule::comparator);
         Some(match (self.previous(), self.found()) {
             (_, "=<") => "write `<=`",
             (_, "=>") if after_value && self.before.first().is_none_or(|it| it.text != "rule") => {
@@ -220,7 +221,7 @@ impl Slip<'_> {
             (_, ";") => "commas separate actions, and nothing ends a declaration",
             (_, "?") => "write `if c then a else b`",
             (_, "\"" | "'") => "there are no strings: write a label without quotes",
-            (_, "==" | "!=" | "<" | "<=" | ">" | ">=" | "is") if after_value && !self.expects(Rule::comparator) => {
+            (_, "==" | "!=" | "<" | "<=" | ">" | ">=" | "is") if after_comparison => {
                 "comparisons do not chain: write `a < b and b < c`"
             }
             (_, "<->" | "-->") | ("-" | "--", ">") => LINKS,

@@ -3,6 +3,7 @@
 
 mod cases;
 mod check;
+mod errors;
 mod exact;
 mod exact_random;
 mod graph_dot;
@@ -13,5 +14,7 @@ mod graph_markup;
 mod graph_round_trip;
 mod graph_samples;
 mod graph_support;
+mod language;
+mod lint;
 mod random_rules;
 mod support;
