@@ -39,11 +39,13 @@ mod program;
 mod report;
 mod semantics;
 mod simulate;
+#[cfg(feature = "cli")]
+mod studio;
 mod syntax;
 mod value;
 
 pub use analysis::{Application, Change, Evidence, Message, Moment, Run, Snapshot, Step, Stuck, Value, Violation};
-pub use analysis::{Bundled, Experiment, Progress, Rules, Shard};
+pub use analysis::{Bundled, Experiment, Progress, Rules, Shard, Stepper};
 pub use analysis::{Check, Cost, Counterexample, Exact, Number, Start, Termination};
 pub use analysis::{Estimate, FailedTrial, Fairness, Row, Share, Stat, Sweep, Winners};
 #[cfg(feature = "cli")]
@@ -53,3 +55,4 @@ pub use diagnostic::{Diagnostic, Error};
 pub use graph::{Format, Graph, Graphs, Loader};
 pub use limits::Status;
 pub use policy::{Candidate, CustomPolicy, Turn};
+pub use report::{Page, Picture, Recording};

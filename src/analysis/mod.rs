@@ -2,6 +2,7 @@
 
 mod bundled;
 mod check;
+mod costs;
 mod estimate;
 mod exact;
 mod experiment;
@@ -13,6 +14,7 @@ mod snapshot;
 mod start;
 mod statistics;
 mod step;
+mod stepper;
 mod sweep;
 mod violation;
 
@@ -20,17 +22,21 @@ use serde::{Deserialize, Serialize};
 
 pub use bundled::Bundled;
 pub use check::{Check, Cost, Counterexample, Termination};
+pub(crate) use costs::{COSTS, Samples, measure_name};
 pub use estimate::{Estimate, FailedTrial, Winners};
 pub use exact::{Exact, Number};
 pub use experiment::{Experiment, Progress};
 pub use rules::Rules;
 pub(crate) use run::INTERRUPTED;
 pub use run::{Moment, Run};
+#[cfg(feature = "cli")]
+pub(crate) use setup::POLICIES;
 pub use shard::Shard;
 pub use snapshot::{Snapshot, Value};
 pub use start::Start;
 pub use statistics::{Fairness, Share, Stat};
 pub use step::{Application, Change, Message, Step};
+pub use stepper::Stepper;
 pub use sweep::{Row, Sweep};
 pub use violation::{Evidence, Stuck, Violation};
 

@@ -14,7 +14,8 @@ use crate::semantics::{Instance, Overrides, View};
 use crate::simulate::Bounds;
 use crate::value::Vertex;
 
-const POLICIES: [&str; 8] = ["uniform", "leaves", "clocks", "sequences", "rounds", "lc1", "lc2", "rendezvous"];
+pub(crate) const POLICIES: [&str; 8] =
+    ["uniform", "leaves", "clocks", "sequences", "rounds", "lc1", "lc2", "rendezvous"];
 
 /// The policy in force.
 #[derive(Clone, Debug)]
@@ -182,7 +183,7 @@ fn labels_from(Instance { program, graph }: Instance, key: &str) -> Result<Vec<(
     Ok(fixed)
 }
 
-fn find_label(program: &Program, name: &str, place: impl Fn() -> String) -> Result<Label> {
+pub(super) fn find_label(program: &Program, name: &str, place: impl Fn() -> String) -> Result<Label> {
     let labels = &program.vertices.labels;
     labels.iter().position(|label| label == name).map(|label| label as Label).ok_or_else(|| {
         let hint = match labels[..] {

@@ -96,6 +96,10 @@ impl<'g> Snapshot<'g> {
         })
     }
 
+    pub(crate) fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
     pub(crate) fn instance(&self) -> Instance<'_> {
         Instance { program: self.rules.program(), graph: &self.graph }
     }

@@ -52,7 +52,7 @@ pub struct Share {
 }
 
 impl Share {
-    pub(super) fn of(count: u64, trials: u64) -> Self {
+    pub(crate) fn of(count: u64, trials: u64) -> Self {
         let n = trials.max(1) as f64;
         let p = count as f64 / n;
         let centre = p + Z * Z / (2.0 * n);

@@ -105,13 +105,7 @@ impl Step {
         fired: &[semantics::Application],
         changes: &[semantics::Change<R>],
     ) -> Self {
-        let Instance { program, graph } = instance;
-        let name = |application: &semantics::Application| Application {
-            rule: program.rules[application.rule].name.clone(),
-            vertices: application.vertices(program).map(|v| graph.name(v).into_owned()).collect(),
-            changes: Vec::new(),
-        };
-        let mut applications: Vec<_> = fired.iter().map(name).collect();
+        let mut applications: Vec<_> = fired.iter().map(|it| Application::named(instance, it)).collect();
         for change in changes {
             applications[change.cause].changes.push(Change::record(instance, &change.event));
         }
@@ -122,8 +116,19 @@ impl Step {
     }
 }
 
+impl Application {
+    /// Without its changes.
+    pub(super) fn named(Instance { program, graph }: Instance, application: &semantics::Application) -> Self {
+        Application {
+            rule: program.rules[application.rule].name.clone(),
+            vertices: application.vertices(program).map(|v| graph.name(v).into_owned()).collect(),
+            changes: Vec::new(),
+        }
+    }
+}
+
 impl Change {
-    fn record<R: Real>(instance: Instance, event: &Event<R>) -> Self {
+    pub(super) fn record<R: Real>(instance: Instance, event: &Event<R>) -> Self {
         let Instance { program, graph } = instance;
         let vertex = |v: Vertex| graph.name(v).into_owned();
         let edge = |e: u32| <[Vertex; 2]>::from(graph.edges()[e as usize]).map(vertex);

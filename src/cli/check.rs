@@ -2,10 +2,12 @@
 
 use std::path::PathBuf;
 
+use super::files::{OutputFile, save_page};
 use super::flags::{GraphFlags, RulesArgs, parsed};
 use super::{Exit, console};
 use crate::analysis::{Check, Experiment, Shard};
 use crate::diagnostic::Result;
+use crate::report::Page;
 
 /// Prove the rules right in every execution on every graph, or show the smallest graph where they fail
 #[derive(clap::Args)]
@@ -30,6 +32,10 @@ pub(super) struct Args {
     #[arg(long)]
     adversary: bool,
 
+    /// Write the verdict and the counterexample, as one page that works offline
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+
     /// How many threads to use [default: one for each core]
     #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
     threads: usize,
@@ -51,10 +57,16 @@ impl Args {
             Some(Some(input)) => experiment.fair_by(input),
         };
         let experiment = self.shard.into_iter().fold(experiment, Experiment::shard);
+        let page = self.html.as_deref().map(OutputFile::create).transpose()?;
         let graphs = self.graphs.iter().map(|graph| self.graph_flags.load_all(graph)).collect::<Result<Vec<_>>>()?;
 
-        let check = experiment.cancel_flag(console::interrupt_flag()).check(graphs.into_iter().flatten())?;
-        console::print(&check, json)?;
+        let experiment = experiment.cancel_flag(console::interrupt_flag());
+        let check = experiment.check(graphs.into_iter().flatten())?;
+        let saved = save_page(page, || match &self.graphs[..] {
+            [only] => Page::check(&experiment.rules, &check).on(&only.to_string_lossy()),
+            _ => Page::check(&experiment.rules, &check),
+        });
+        console::print(&check, json).and(saved)?;
         console::announce_limit(check.limit.as_deref());
         Ok(exit(&check))
     }

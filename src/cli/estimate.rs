@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::files::{Kind, Target};
+use super::files::{Kind, OutputFile, Target, save_page};
 use super::flags::{GRAPH_HELP, GraphFlags, RulesArgs, SimulationFlags, TrialFlags, parsed};
 use super::{Exit, console};
 use crate::analysis::{Estimate, Experiment, Shard};
 use crate::diagnostic::Result;
+use crate::report::{Page, Picture};
 
 /// Estimate who wins, how often and at what cost, over many executions
 #[derive(clap::Args)]
@@ -21,9 +22,13 @@ pub(super) struct Args {
     #[arg(help = GRAPH_HELP)]
     graph: PathBuf,
 
-    /// Write each vertex's chance: .csv, .dot, .graphml or .gml
+    /// Write each vertex's chance: .csv, .svg, .dot, .graphml or .gml
     #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
+
+    /// Write a report with charts, as one page that works offline
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
 
     #[command(flatten)]
     simulation: SimulationFlags,
@@ -44,15 +49,20 @@ impl Args {
         let experiment = self.simulation.apply(self.rules.experiment()?).threads(self.trials.threads);
         let experiment = self.shard.into_iter().fold(experiment, Experiment::shard);
         let target = self.output.as_deref().map(|path| Target::create(path, Kind::Table)).transpose()?;
+        let page = self.html.as_deref().map(OutputFile::create).transpose()?;
         let graph = self.graph_flags.load(&self.graph)?;
 
-        let estimate = experiment.cancel_flag(console::interrupt_flag()).estimate(&graph, self.trials.trials)?;
+        let experiment = experiment.cancel_flag(console::interrupt_flag());
+        let estimate = experiment.estimate(&graph, self.trials.trials)?;
         let saved = target.map_or(Ok(()), |Target { file, kind }| {
             file.finish(|output| match kind {
                 Kind::Table => estimate.write_csv(output),
+                Kind::Picture => write!(output, "{}", Picture::estimate(&graph, &estimate)),
                 Kind::Graph(format) => estimate.write_graph(&graph, output, format),
             })
         });
+        let saved = saved
+            .and(save_page(page, || Page::estimate(&experiment, &graph, &estimate).on(&self.graph.to_string_lossy())));
         console::print(&estimate, json).and(saved)?;
         Ok(exit(&estimate))
     }

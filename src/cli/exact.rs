@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::files::{Kind, Target};
+use super::files::{Kind, OutputFile, Target, save_page};
 use super::flags::{GRAPH_HELP, GraphFlags, RulesArgs};
 use super::{Exit, console};
 use crate::analysis::{Exact, Experiment};
 use crate::diagnostic::Result;
+use crate::report::{Page, Picture};
 
 /// Work out who wins, how often and at what cost, as exact fractions
 #[derive(clap::Args)]
@@ -21,9 +22,13 @@ pub(super) struct Args {
     #[arg(help = GRAPH_HELP)]
     graph: PathBuf,
 
-    /// Write each vertex's chance: .csv, .dot, .graphml or .gml
+    /// Write each vertex's chance: .csv, .svg, .dot, .graphml or .gml
     #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
+
+    /// Write a report with charts, as one page that works offline
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
 
     #[command(flatten)]
     exact: ExactFlags,
@@ -54,15 +59,20 @@ impl Args {
     pub fn execute(self, json: bool) -> Result<Exit> {
         let experiment = self.exact.apply(self.rules.experiment()?);
         let target = self.output.as_deref().map(|path| Target::create(path, Kind::Table)).transpose()?;
+        let page = self.html.as_deref().map(OutputFile::create).transpose()?;
         let graph = self.graph_flags.load(&self.graph)?;
 
-        let exact = experiment.cancel_flag(console::interrupt_flag()).exact(&graph)?;
+        let experiment = experiment.cancel_flag(console::interrupt_flag());
+        let exact = experiment.exact(&graph)?;
         let saved = target.map_or(Ok(()), |Target { file, kind }| {
             file.finish(|output| match kind {
                 Kind::Table => exact.write_csv(output),
+                Kind::Picture => write!(output, "{}", Picture::exact(&graph, &exact)),
                 Kind::Graph(format) => exact.write_graph(&graph, output, format),
             })
         });
+        let saved =
+            saved.and(save_page(page, || Page::exact(&experiment, &graph, &exact).on(&self.graph.to_string_lossy())));
         console::print(&exact, json).and(saved)?;
         console::announce_limit(exact.limit.as_deref());
         Ok(exit(&exact))

@@ -10,23 +10,27 @@ use super::console;
 use crate::analysis::{Bundled, Rules};
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::graph::{Format, decode};
+use crate::report::Page;
 
 pub(super) fn open(path: &Path) -> Result<File> {
     let opened = if path.is_dir() { Err(io::ErrorKind::IsADirectory.into()) } else { File::open(path) };
     opened.map_err(|error| Diagnostic::error(format!("cannot read {}: {error}", path.display())).into())
 }
 
-/// The file at this path or, where there is none, the bundled one of this name.
 pub(super) fn read_rules(path: &Path, settings: &[(String, String)]) -> Result<Rules> {
+    Rules::compile(read_source(path)?, settings.to_vec())
+}
+
+/// The file at this path or, where there is none, the bundled one of this name.
+pub(super) fn read_source(path: &Path) -> Result<Source> {
     let name = path.display().to_string();
     let bundled = Bundled::named(&name);
-    let source = if !path.exists() || path.is_dir() && bundled.is_ok() {
+    Ok(if !path.exists() || path.is_dir() && bundled.is_ok() {
         let Bundled { name, text } = bundled?;
         Source::new(&format!("{name}.rules"), text)
     } else {
         Source::new(&name, &decode(&name, open(path)?)?)
-    };
-    Rules::compile(source, settings.to_vec())
+    })
 }
 
 /// A place to write to, which was seen to be writable before the work began.
@@ -138,6 +142,11 @@ fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {
     if error.kind() == io::ErrorKind::NotFound { diagnostic.with_hint("make its folder first") } else { diagnostic }
 }
 
+/// Writes the page of `--html`, if there is to be one.
+pub(super) fn save_page(file: Option<OutputFile>, page: impl FnOnce() -> Page) -> Result<()> {
+    file.map_or(Ok(()), |file| file.finish(|output| write!(output, "{}", page())))
+}
+
 /// The file of `--output`.
 pub(super) struct Target {
     pub file: OutputFile,
@@ -147,6 +156,7 @@ pub(super) struct Target {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
     Table,
+    Picture,
     Graph(Format),
 }
 
@@ -156,10 +166,15 @@ impl Target {
         let kind = match Format::from_path(path) {
             Some(Format::Csv) => Kind::Table,
             Some(format @ (Format::Dot | Format::Gml | Format::GraphMl)) => Kind::Graph(format),
+            _ if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("svg")) => Kind::Picture,
             _ if path.extension().is_none() => usual,
             _ => {
                 let error = Diagnostic::error(format!("the extension of {} is not one for results", path.display()));
-                return Err(error.with_hint("use .csv, .dot, .graphml or .gml; for JSON, `--json > FILE`").into());
+                return Err(error
+                    .with_hint(
+                        "use .csv, .svg, .dot, .graphml or .gml; for a page, `--html`; for JSON, `--json > FILE`",
+                    )
+                    .into());
             }
         };
         Ok(Target { file: OutputFile::create(path)?, kind })

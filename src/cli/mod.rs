@@ -11,6 +11,7 @@ mod lint;
 mod merge;
 mod rules;
 mod run;
+mod studio;
 mod sweep;
 
 use std::io::Write;
@@ -38,6 +39,7 @@ Examples:
   rewrite estimate tree_election star:6
   rewrite exact tree_election path:5
   rewrite check tree_election trees:1..9 --fair
+  rewrite studio
   rewrite rules
 
 Exit codes: 0 every property held, 1 a property failed, 2 bad input, 3 a limit was reached, 130 interrupted.";
@@ -49,6 +51,7 @@ enum Command {
     Exact(exact::Args),
     Check(check::Args),
     Sweep(sweep::Args),
+    Studio(studio::Args),
     Graph(graph::Args),
     Rules(rules::Args),
     Lint(lint::Args),
@@ -68,6 +71,7 @@ impl Command {
             Command::Exact(args) => args.execute(json),
             Command::Check(args) => args.execute(json),
             Command::Sweep(args) => args.execute(json),
+            Command::Studio(args) => args.execute(json),
             Command::Graph(args) => args.execute(json),
             Command::Rules(args) => args.execute(json),
             Command::Lint(args) => args.execute(json),

@@ -4,13 +4,13 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::ops::ControlFlow::{Break, Continue};
 use std::path::PathBuf;
 
-use super::files::{Draft, Kind, OutputFile, Target};
+use super::files::{Draft, Kind, OutputFile, Target, save_page};
 use super::flags::{GRAPH_HELP, GraphFlags, RulesArgs, SimulationFlags, count};
 use super::{Exit, console};
 use crate::analysis::{Experiment, Run};
 use crate::diagnostic::Result;
 use crate::graph::{Format, Graph};
-use crate::report::Series;
+use crate::report::{Page, Picture, Recording, Series};
 
 /// Run one execution
 #[derive(clap::Args)]
@@ -29,9 +29,13 @@ pub(super) struct Args {
     #[arg(long)]
     trace: bool,
 
-    /// Write the final state: .dot, .graphml, .gml or .csv
+    /// Write the final state: .svg, .dot, .graphml, .gml or .csv
     #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
+
+    /// Write a replay, as one page that works offline
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
 
     /// Write how many vertices hold each label, over time
     #[arg(long, value_name = "FILE.csv")]
@@ -53,15 +57,17 @@ impl Args {
         let mut experiment = self.simulation.apply(self.rules.experiment()?).trial(self.trial.unwrap_or(1));
         let target = self.output.as_deref().map(|path| Target::create(path, Kind::Graph(Format::Dot))).transpose()?;
         let series = self.series.as_deref().map(OutputFile::create).transpose()?;
+        let page = self.html.as_deref().map(OutputFile::create).transpose()?;
         let graph = self.graph_flags.load(&self.graph)?;
         if self.trace && json {
             experiment = experiment.keep_steps(usize::MAX);
         }
         let experiment = experiment.cancel_flag(console::interrupt_flag());
 
-        let run = if series.is_some() || self.trace && !json {
+        let mut recording = Recording::new();
+        let run = if series.is_some() || page.is_some() || self.trace && !json {
             let mut series = series.map(OutputFile::begin).transpose()?;
-            let (run, written) = self.watch(&experiment, &graph, series.as_mut(), json)?;
+            let (run, written) = self.watch(&experiment, &graph, series.as_mut(), &mut recording, json)?;
             series.map_or(Ok(()), |series| series.commit(written))?;
             run
         } else {
@@ -70,21 +76,24 @@ impl Args {
         let saved = target.map_or(Ok(()), |Target { file, kind }| {
             file.finish(|output| match kind {
                 Kind::Table => run.end.write_csv(output),
+                Kind::Picture => write!(output, "{}", Picture::snapshot(&run.end)),
                 Kind::Graph(format) => run.end.write_graph(output, format),
             })
         });
+        let saved = saved.and(save_page(page, || Page::replay(&run, &recording).on(&self.graph.to_string_lossy())));
         console::print(&run, json).and(saved)?;
         // A run that was broken off here lost its reader, which is no limit.
         let is_limited = run.limit.as_deref().is_some_and(|limit| limit != crate::analysis::INTERRUPTED);
         Ok(Exit::of(!run.violations.is_empty(), is_limited))
     }
 
-    /// Streams the trace and the series. Beside the run, it tells how writing the series went.
+    /// Streams the trace and the series, and records the replay. Beside the run, it tells how writing the series went.
     fn watch<'g>(
         &self,
         experiment: &Experiment,
         graph: &'g Graph,
         series: Option<&mut Draft>,
+        recording: &mut Recording,
         json: bool,
     ) -> Result<(Run<'g>, io::Result<()>)> {
         let traces = self.trace && !json;
@@ -101,7 +110,13 @@ impl Args {
             if let (Some(series), Ok(())) = (&mut series, &written) {
                 written = series.add(moment);
             }
-            let is_wanted = traces && printed.is_ok() || series.is_some() && written.is_ok() || self.output.is_some();
+            if self.html.is_some() {
+                recording.add(moment);
+            }
+            let is_wanted = traces && printed.is_ok()
+                || series.is_some() && written.is_ok()
+                || self.output.is_some()
+                || self.html.is_some();
             if is_wanted { Continue(()) } else { Break(()) }
         });
         let gap = if traces && run.as_ref().is_ok_and(|run| run.steps > 0) { "\n" } else { "" };

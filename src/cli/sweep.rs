@@ -5,13 +5,14 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::exact::{self, ExactFlags};
-use super::files::{self, Kind, Target};
+use super::files::{self, Kind, OutputFile, Target, save_page};
 use super::flags::{GraphFlags, RulesArgs, SimulationFlags, TrialFlags, list};
 use super::{Exit, console, estimate};
-use crate::analysis::Experiment;
+use crate::analysis::{Experiment, Rules, Sweep};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::graph::Graph;
 use crate::report::sweep::Columns;
+use crate::report::{Page, Picture};
 
 /// Show how the answer changes with the graph and with `--set k=1,2,3`
 #[derive(clap::Args)]
@@ -28,9 +29,13 @@ pub(super) struct Args {
     #[arg(required = true, value_name = "GRAPH")]
     graphs: Vec<PathBuf>,
 
-    /// Write the table, with every figure unrounded
-    #[arg(long, value_name = "FILE.csv")]
+    /// Write the table with every figure unrounded (.csv), or the curves (.svg)
+    #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
+
+    /// Write the curves and the table, as one page that works offline
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
 
     /// Work out each row as `rewrite exact` does, without trials
     #[arg(long, conflicts_with_all = ["trials", "seed", "max_steps", "until"])]
@@ -52,9 +57,21 @@ pub(super) struct Args {
 impl Args {
     pub fn execute(self, json: bool) -> Result<Exit> {
         if self.exact {
-            return self.tabulate(json, |it, graph| self.exact_flags.apply(it.clone()).exact(graph), exact::exit);
+            return self.tabulate(
+                json,
+                |it, graph| self.exact_flags.apply(it.clone()).exact(graph),
+                exact::exit,
+                Picture::exact_sweep,
+                Page::exact_sweep,
+            );
         }
-        self.tabulate(json, |experiment, graph| experiment.estimate(graph, self.trials.trials), estimate::exit)
+        self.tabulate(
+            json,
+            |experiment, graph| experiment.estimate(graph, self.trials.trials),
+            estimate::exit,
+            Picture::sweep,
+            Page::sweep,
+        )
     }
 
     fn tabulate<T: Columns + Serialize>(
@@ -62,6 +79,8 @@ impl Args {
         json: bool,
         question: impl FnMut(&Experiment, &Graph) -> Result<T>,
         exit: impl Fn(&T) -> Exit,
+        draw: fn(&Sweep<T>) -> Picture,
+        present: fn(&Rules, &Sweep<T>) -> Page,
     ) -> Result<Exit> {
         let params: Vec<_> = self.rules.set.iter().map(|(name, values)| (name.clone(), list(values))).collect();
         let first =
@@ -71,14 +90,20 @@ impl Args {
         let target = self.output.as_deref().map(|path| Target::create(path, Kind::Table)).transpose()?;
         if let Some(Target { kind: Kind::Graph(_), .. }) = target {
             return Err(Diagnostic::error("a sweep is a table, not a graph")
-                .with_hint("use `--output FILE.csv`")
+                .with_hint("use `--output FILE.csv` or `FILE.svg`")
                 .into());
         }
+        let page = self.html.as_deref().map(OutputFile::create).transpose()?;
         let graphs = self.graphs.iter().map(|graph| self.graph_flags.load_all(graph)).collect::<Result<Vec<_>>>()?;
 
         let experiment = experiment.cancel_flag(console::interrupt_flag());
         let sweep = experiment.sweep(graphs.into_iter().flatten(), &params, question)?;
-        let saved = target.map_or(Ok(()), |target| target.file.finish(|output| sweep.write_csv(output)));
+        let saved = target.map_or(Ok(()), |Target { file, kind }| {
+            file.finish(|output| {
+                if kind == Kind::Picture { write!(output, "{}", draw(&sweep)) } else { sweep.write_csv(output) }
+            })
+        });
+        let saved = saved.and(save_page(page, || present(&rules, &sweep)));
         console::print(&sweep, json).and(saved)?;
         let any = |wanted| sweep.rows.iter().any(|row| exit(&row.result) == wanted);
         Ok(Exit::of(any(Exit::Failed), any(Exit::Limit) || sweep.limit.is_some()))

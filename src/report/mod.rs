@@ -1,10 +1,13 @@
-//! Answers as text, CSV and graph files. Users' names stay text in all of them.
+//! Answers as text, CSV, graph files, pictures and pages. Users' names stay text in all of them.
 
 mod check;
 mod csv;
 mod diagnostic;
 mod estimate;
 mod exact;
+pub(crate) mod layout;
+pub(crate) mod page;
+pub(crate) mod picture;
 mod run;
 mod series;
 mod step;
@@ -13,4 +16,6 @@ pub(crate) mod text;
 mod violation;
 
 use csv::Sheet;
+pub use page::{Page, Recording};
+pub use picture::Picture;
 pub(crate) use series::Series;

@@ -55,9 +55,20 @@ impl<R: Real> Field<R> {
 impl<'a, C: Chance> Plain<'a, C> {
     /// The clock starts at 0. `chance` draws the first lifetimes, if there are any.
     pub fn new(instance: Instance<'a>, view: View, state: State<C::Real>, chance: &mut C) -> Result<Self, RunError> {
-        let now = C::Real::from_int(0);
+        Self::resume(instance, view, state, C::Real::from_int(0), Vec::new(), chance)
+    }
+
+    /// Goes on at time `now`. Those of the `running` lifetimes whose application is enabled are kept.
+    pub fn resume(
+        instance: Instance<'a>,
+        view: View,
+        state: State<C::Real>,
+        now: C::Real,
+        running: Vec<(Application, Clock<C::Real>)>,
+        chance: &mut C,
+    ) -> Result<Self, RunError> {
         let mut world =
-            Plain { instance, view, state, now, enabled: Vec::new(), centres: Vec::new(), field: Field::of(&[]) };
+            Plain { instance, view, state, now, enabled: running, centres: Vec::new(), field: Field::of(&[]) };
         world.rematch(&[], chance)?;
         Ok(world)
     }

@@ -16,5 +16,7 @@ mod graph_samples;
 mod graph_support;
 mod language;
 mod lint;
+mod pictures;
 mod random_rules;
+mod studio;
 mod support;

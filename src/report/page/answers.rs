@@ -1,0 +1,138 @@
+//! The bodies of the pages that hold numbers.
+
+use maud::{Markup, html};
+
+use super::parts::{Tone, drawer, limit_notice, notice, panel, table, tile};
+use crate::analysis::{Estimate, Exact, Row, Samples};
+use crate::graph::Graph;
+use crate::report::picture::{Findings, Quantity, Trend, brief, chances, histogram, percent, shaded, why_no_drawing};
+
+pub(super) fn estimate(graph: &Graph, estimate: &Estimate, samples: &Samples) -> Markup {
+    let Estimate { trials, violated, unfinished, .. } = *estimate;
+    let findings = Findings::from(estimate);
+    let elects = estimate.elect.is_some();
+    html! {
+        (limit_notice(estimate.limit.as_ref()))
+        @if let Some(first) = &estimate.first_violation {
+            @let headline = format!("A property failed in {violated} of {trials} trials, first in trial {}.", first.trial);
+            (notice(Tone::Bad, &headline, first.violations.iter().map(|it| format!("{it}\n")).collect::<String>()))
+        }
+        dl.tiles {
+            @if elects { (chance_tile(&findings.one_winner)) }
+            @if let Some(fairness) = &estimate.fairness {
+                @let verdict = if fairness.p_value < 0.01 { "Not fair" } else { "Looks fair" };
+                @let p = if fairness.p_value < 1e-4 { "< 0.0001".to_owned() } else { format!("= {}", brief(fairness.p_value)) };
+                (tile("against 1/n", verdict, &format!("χ² test, p {p}")))
+            }
+            @if unfinished > 0 { (tile("unfinished", unfinished, "trials, left out of the means")) }
+            @for cost in &findings.costs { (mean_tile(cost)) }
+        }
+        @if elects { (election(graph, &findings.odds, "with 95% intervals")) }
+        (histograms(&findings, samples, "trials"))
+        @if elects { (odds_table(&findings.odds)) }
+    }
+}
+
+pub(super) fn exact(graph: &Graph, exact: &Exact, samples: &Samples) -> Markup {
+    let elects = exact.elect.is_some();
+    let findings = Findings::from(exact);
+    let is_fair = findings.odds.windows(2).all(|pair| pair[0].fraction == pair[1].fraction);
+    html! {
+        (limit_notice(exact.limit.as_ref().map(|limit| format!("{limit}\nEach chance is a lower bound.")).as_ref()))
+        @if exact.is_violated() {
+            @let headline = format!("A property fails with chance {}.", Quantity::exact("", &exact.violated).text());
+            (notice(Tone::Bad, &headline, exact.first_violation.as_ref().map(ToString::to_string).unwrap_or_default()))
+        }
+        @if let Some(start) = &exact.start { (notice(Tone::Doubt, "From the worst start:", format!("`{start}`"))) }
+        dl.tiles {
+            (chance_tile(&Quantity::exact("ends", &exact.terminates)))
+            @if elects { (chance_tile(&findings.one_winner)) }
+            @if findings.one_winner.fraction.as_deref() == Some("1") {
+                (tile("against 1/n", if is_fair { "Fair" } else { "Not fair" }, "exactly"))
+            }
+            @for cost in &findings.costs { (mean_tile(cost)) }
+        }
+        @if elects { (election(graph, &findings.odds, "")) }
+        (histograms(&findings, samples, "simulated runs"))
+        @if elects { (odds_table(&findings.odds)) }
+    }
+}
+
+pub(super) fn sweep(trend: &Trend, limit: Option<&String>, remark: &str) -> Markup {
+    let params = trend.rows.iter().take(1).flat_map(|row| row.params.keys());
+    let header: Vec<_> =
+        ["graph", "vertices"].into_iter().chain(params.chain(&trend.names).map(String::as_str)).collect();
+    let cells = |row: &Row<Vec<Quantity>>| {
+        let find = |name: &String| row.result.iter().find(|it| it.name == *name);
+        let results = trend.names.iter().map(|name| find(name).map_or("–".to_owned(), with_margin));
+        let settings = row.params.values().map(ToString::to_string);
+        [row.graph.clone(), row.vertices.to_string()].into_iter().chain(settings).chain(results).collect()
+    };
+    html! {
+        (limit_notice(limit))
+        div.panels.wide { @for chart in trend.charts() { (panel(&chart, remark)) } }
+        div.card.scroll tabindex="0" { (table(&header, trend.rows.iter().map(cells))) }
+    }
+}
+
+fn with_margin(quantity: &Quantity) -> String {
+    let (value, margin) = (brief(quantity.reading.value), (quantity.reading.high - quantity.reading.low) / 2.0);
+    match quantity.short_fraction() {
+        Some(fraction) => fraction.to_owned(),
+        None if margin > 0.0 => format!("{value} ± {}", brief(margin)),
+        None => value,
+    }
+}
+
+fn chance_tile(chance: &Quantity) -> Markup {
+    headline(&chance.name, chance, percent)
+}
+
+fn mean_tile(cost: &Quantity) -> Markup {
+    headline(&format!("mean {}", cost.name), cost, brief)
+}
+
+fn headline(name: &str, quantity: &Quantity, text: fn(f64) -> String) -> Markup {
+    let reading = quantity.reading;
+    match quantity.short_fraction().filter(|fraction| fraction.contains('/')) {
+        Some(fraction) => tile(name, fraction, &format!("about {}", text(reading.value))),
+        None if reading.low < reading.high => {
+            tile(name, text(reading.value), &format!("{} to {}", text(reading.low), text(reading.high)))
+        }
+        None => tile(name, text(reading.value), ""),
+    }
+}
+
+pub(super) fn election(graph: &Graph, odds: &[Quantity], remark: &str) -> Markup {
+    let refusal = why_no_drawing(graph);
+    html! {
+        @if let Some(refusal) = &refusal { p.quiet { (refusal) } }
+        div.panels.wide {
+            @if refusal.is_none() { (panel(&shaded(graph, odds), "darker is likelier")) }
+            (panel(&chances(odds), remark))
+        }
+    }
+}
+
+fn histograms(findings: &Findings, samples: &Samples, source: &str) -> Markup {
+    html! {
+        div.panels {
+            @for cost in &findings.costs {
+                @if let Some(values) = samples.get(&cost.name).filter(|values| !values.is_empty()) {
+                    @let title = format!("Spread of {}", cost.name);
+                    (panel(&histogram(&title, values, cost.reading.value), &format!("{} {source}", values.len())))
+                }
+            }
+        }
+    }
+}
+
+fn odds_table(odds: &[Quantity]) -> Markup {
+    let is_exact = odds.iter().any(|it| it.fraction.is_some());
+    let cells = |it: &Quantity| {
+        let interval = || format!("{} to {}", percent(it.reading.low), percent(it.reading.high));
+        vec![it.name.clone(), percent(it.reading.value), it.fraction.clone().unwrap_or_else(interval)]
+    };
+    let header = ["vertex", "chance of election", if is_exact { "exactly" } else { "interval" }];
+    drawer("Every vertex", &table(&header, odds.iter().map(cells)))
+}

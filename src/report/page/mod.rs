@@ -1,0 +1,209 @@
+//! Replays and reports, as HTML.
+
+mod answers;
+pub(crate) mod document;
+pub(crate) mod parts;
+pub(crate) mod replay;
+
+use std::fmt;
+
+use maud::{Markup, html};
+
+use super::picture::{Quantity, Trend, brief, legible};
+use crate::analysis::{Check, Counterexample, Estimate, Exact, Experiment, Rules, Run, Sweep};
+use crate::graph::Graph;
+use document::Document;
+use parts::{Tone, drawer, limit_notice, listing, notice, rule_cards, tile};
+pub use replay::Recording;
+use replay::{Ending, outcome, player};
+
+/// A replay or a report. Its `Display` is one HTML file, which works offline and loads nothing.
+///
+/// ```
+/// use rewrite::{Experiment, Graph, Page, Recording, Rules};
+///
+/// let (rules, graph) = (Rules::bundled("tree_election")?, Graph::generate("tree:9", 0)?);
+/// let mut recording = Recording::new();
+/// let run = Experiment::new(&rules).watch(&graph, |moment| {
+///     recording.add(moment);
+///     std::ops::ControlFlow::Continue(())
+/// })?;
+/// let html = Page::replay(&run, &recording).on("a random tree").to_string();
+/// assert!(html.starts_with("<!DOCTYPE html>"));
+/// # Ok::<(), rewrite::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Page {
+    kind: &'static str,
+    rules: String,
+    summary: String,
+    facts: Vec<(&'static str, String)>,
+    body: Markup,
+}
+
+impl Page {
+    /// One execution, to play and step through.
+    pub fn replay(run: &Run, recording: &Recording) -> Self {
+        let (rules, graph) = (run.end.rules(), run.end.graph());
+        let ending =
+            Ending { steps: run.steps, words: outcome(rules.program(), run.status, &run.elected), ..Ending::default() };
+        let measures = run.measures.iter().filter_map(|(name, value)| Some((name, value.as_f64()?)));
+        let body = html! {
+            (limit_notice(run.limit.as_ref()))
+            @for violation in &run.violations { (notice(Tone::Bad, "A property failed.", violation)) }
+            (player(rules.program(), graph, recording, ending))
+            dl.tiles {
+                (tile("steps", run.steps, ""))
+                @if let Some(time) = run.time { (tile("time", brief(time), "")) }
+                @if run.messages > 0 { (tile("messages", run.messages, &format!("{} unread", run.unread))) }
+                @for (rule, count) in &run.fired { (tile(&format!("{rule} fired"), count, "")) }
+                @for (name, value) in measures { (tile(name, brief(value), "")) }
+            }
+            div.panels.wide {
+                section.card.rule-list { (rule_cards(rules.program())) }
+                (recording.census_panel(rules.program()))
+            }
+        };
+        Page::new("Replay", rules, body).fact("policy", &run.policy).fact("seed", run.seed)
+    }
+
+    /// Who wins and at what cost. For its histograms, it runs the first trials of the estimate again.
+    pub fn estimate(experiment: &Experiment, graph: &Graph, estimate: &Estimate) -> Self {
+        let samples = experiment.sample_costs(graph, estimate.seed, estimate.trials);
+        let page = Page::report("Estimate", &experiment.rules, answers::estimate(graph, estimate, &samples));
+        page.fact("policy", &estimate.policy).fact("trials", estimate.trials).fact("seed", estimate.seed)
+    }
+
+    /// The same in fractions. Its histograms alone are simulated, and say so.
+    pub fn exact(experiment: &Experiment, graph: &Graph, exact: &Exact) -> Self {
+        // A simulation would not keep to the worst start.
+        let trials = if exact.start.is_none() && exact.steps.is_some() { u64::MAX } else { 0 };
+        let body = answers::exact(graph, exact, &experiment.sample_costs(graph, 0, trials));
+        Page::report("Exact", &experiment.rules, body).fact("policy", &exact.policy).fact("states", exact.states)
+    }
+
+    /// The verdict, and the counterexample as a replay. A check that was read back from JSON has no replay.
+    pub fn check(rules: &Rules, check: &Check) -> Self {
+        let page = match &check.counterexample {
+            Some(found) => Page::new("Check", rules, counterexample(rules, found)).fact("fails on", &found.name),
+            None => Page::report("Check", rules, verdict(check)),
+        };
+        page.fact("policy", &check.policy)
+    }
+
+    /// A curve with intervals for each cost, and the table.
+    pub fn sweep(rules: &Rules, sweep: &Sweep<Estimate>) -> Self {
+        let body = answers::sweep(&Trend::of(&sweep.rows), sweep.limit.as_ref(), "with 95% intervals");
+        let page = Page::swept(rules, body);
+        let Some(first) = sweep.rows.first().map(|row| &row.result) else { return page };
+        page.fact("policy", &first.policy).fact("trials", first.trials).fact("seed", first.seed)
+    }
+
+    /// A curve for each cost, and the table.
+    pub fn exact_sweep(rules: &Rules, sweep: &Sweep<Exact>) -> Self {
+        let page = Page::swept(rules, answers::sweep(&Trend::of(&sweep.rows), sweep.limit.as_ref(), "exact"));
+        let Some(first) = sweep.rows.first() else { return page };
+        page.fact("policy", &first.result.policy)
+    }
+
+    /// Names the graph in the heading.
+    #[must_use]
+    pub fn on(mut self, graph: &str) -> Self {
+        self.facts.insert(0, ("graph", file_name(graph).to_owned()));
+        self
+    }
+
+    pub(crate) fn new(kind: &'static str, rules: &Rules, body: Markup) -> Self {
+        let settings = rules.settings().iter().map(|(name, value)| ("set", format!("{name} = {value}")));
+        let summary = rules.description().lines().next().unwrap_or_default().to_owned();
+        Page { kind, rules: file_name(rules.name()).to_owned(), summary, facts: settings.collect(), body }
+    }
+
+    /// With the rules at its foot.
+    fn report(kind: &'static str, rules: &Rules, body: Markup) -> Self {
+        Page::new(kind, rules, html! { (body) (drawer("The rules", &listing(rules.program()))) })
+    }
+
+    /// Its rows have their own settings.
+    fn swept(rules: &Rules, body: Markup) -> Self {
+        Page { facts: Vec::new(), ..Page::report("Sweep", rules, body) }
+    }
+
+    pub(crate) fn fact(mut self, name: &'static str, value: impl ToString) -> Self {
+        self.facts.push((name, value.to_string()));
+        self
+    }
+}
+
+impl fmt::Display for Page {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let title = legible(self.rules.strip_suffix(".rules").unwrap_or(&self.rules));
+        let body = html! {
+            header.masthead {
+                span.brand { svg.icon { use href="#i-logo" {} } "rewrite " span.quiet { (self.kind.to_lowercase()) } }
+                button.theme type="button" aria-label="Light or dark" title="Light or dark" {
+                    svg.icon { use href="#i-theme" {} }
+                }
+            }
+            main.page {
+                header.heading {
+                    div { h1 { (title) } p.quiet { (self.summary) } }
+                    dl.facts { @for (name, value) in &self.facts { div { dt { (name) } dd { (legible(value)) } } } }
+                }
+                (self.body)
+            }
+        };
+        f.write_str(&Document::PAGE.render(&format!("{}: {title}", self.kind), &body))
+    }
+}
+
+/// A page is mailed to others, who have no business with the author's folders.
+fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+fn verdict(check: &Check) -> Markup {
+    let range = |best: Option<u64>, worst: Option<u64>| match (best, worst) {
+        (Some(best), Some(worst)) if best == worst => best.to_string(),
+        (Some(best), Some(worst)) => format!("{best} to {worst}"),
+        (Some(best), None) => format!("{best} or more"),
+        (None, _) => "–".to_owned(),
+    };
+    html! {
+        @if check.limit.is_some() {
+            (limit_notice(check.limit.as_ref()))
+        } @else {
+            @let claims: String = check.required.iter().map(|claim| format!("\n`{claim}`")).collect();
+            (notice(Tone::Good, "Correct.", format!("Proved for every execution{}{claims}", if claims.is_empty() { "." } else { ":" })))
+        }
+        dl.tiles {
+            (tile("graphs", check.graphs, ""))
+            (tile("states", check.states, ""))
+            @if let Some(termination) = &check.termination { (tile("it ends", termination, termination.meaning())) }
+            (tile("steps", range(check.best.steps, check.worst.steps), "from best to worst"))
+            @if check.worst.messages != Some(0) {
+                (tile("messages", range(check.best.messages, check.worst.messages), "from best to worst"))
+            }
+        }
+    }
+}
+
+fn counterexample(rules: &Rules, found: &Counterexample) -> Markup {
+    let details = found.violation.as_ref().map(ToString::to_string).unwrap_or_default();
+    let heading = notice(Tone::Bad, &format!("Wrong: {}.", found.reason), details);
+    let Some(start) = found.first_state() else { return heading };
+    let graph = start.graph();
+    if let Some(elected) = &found.elected {
+        let odds: Vec<_> = elected.iter().map(|(name, chance)| Quantity::exact(name, chance)).collect();
+        return html! { (heading) (answers::election(graph, &odds, "")) };
+    }
+    let words = match found.loop_start {
+        Some(0) => "It is back at the start, and can go round for ever.".to_owned(),
+        Some(step) => format!("It is back where it was after step {step}, and can go round for ever."),
+        None => "This is where it goes wrong.".to_owned(),
+    };
+    let ending =
+        Ending { steps: found.trace.len() as u64, words, loop_start: found.loop_start, blamed: found.blamed.clone() };
+    let recording = Recording::of(graph, serde_json::json!(start), &found.trace);
+    html! { (heading) (player(rules.program(), graph, &recording, ending)) }
+}

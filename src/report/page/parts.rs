@@ -1,0 +1,117 @@
+//! The pieces that pages are made of.
+
+use std::fmt::Display;
+
+use maud::{Markup, html};
+use serde::Serialize;
+
+use crate::diagnostic::Span;
+use crate::program::{Expr, Program, Rule, Timing};
+use crate::report::picture::{Figure, Palette, before_and_after, clipped, legible};
+
+#[derive(Clone, Copy)]
+pub(super) enum Tone {
+    Good,
+    Bad,
+    Doubt,
+}
+
+pub(super) fn notice(tone: Tone, headline: &str, details: impl Display) -> Markup {
+    let class = ["good", "bad", "doubt"][tone as usize];
+    let details = details.to_string();
+    html! {
+        div class={"notice " (class)} {
+            p { b { (prose(headline)) } }
+            @if !details.is_empty() { p { (prose(details.trim_end())) } }
+        }
+    }
+}
+
+pub(super) fn limit_notice(limit: Option<&String>) -> Markup {
+    html! { @if let Some(limit) = limit { (notice(Tone::Doubt, "Cut short: this is the result so far.", limit)) } }
+}
+
+/// Messages put code in backticks.
+fn prose(text: &str) -> Markup {
+    html! { @for (i, part) in text.split('`').enumerate() { @if i % 2 == 1 { code { (part) } } @else { (part) } } }
+}
+
+/// One headline number.
+pub(super) fn tile(name: &str, value: impl Display, remark: &str) -> Markup {
+    html! { div.card { dt { (name) } dd { (value) } dd.quiet { (remark) } } }
+}
+
+pub(super) fn panel(figure: &Figure, remark: &str) -> Markup {
+    html! { section.card.panel { h2 { (figure.title) span.quiet { (remark) } } (figure.inline()) } }
+}
+
+/// Closed until the reader opens it.
+pub(super) fn drawer(title: &str, content: &Markup) -> Markup {
+    html! { details.card { summary { (title) } div.scroll tabindex="0" { (content) } } }
+}
+
+/// The first rows, and how many are left out.
+pub(super) fn table(header: &[&str], rows: impl ExactSizeIterator<Item = Vec<String>>) -> Markup {
+    const MOST_ROWS: usize = 2000;
+    let rest = rows.len().saturating_sub(MOST_ROWS);
+    html! {
+        table {
+            thead { tr { @for name in header { th scope="col" { (name) } } } }
+            tbody {
+                @for row in rows.take(MOST_ROWS) { tr { @for cell in row { td { (legible(&cell)) } } } }
+                @if rest > 0 { tr { td.quiet colspan=(header.len()) { (rest) " more rows: --json has them all" } } }
+            }
+        }
+    }
+}
+
+/// The rule file, which a script colours.
+pub(super) fn listing(program: &Program) -> Markup {
+    html! { div.listing data-labels=(program.vertices.labels.join(" ")) { (*program.source.text) } }
+}
+
+/// The lines of a rule, from 1.
+#[derive(Serialize)]
+pub(crate) struct RulePlace<'a> {
+    name: &'a str,
+    first_line: usize,
+    last_line: usize,
+}
+
+pub(crate) fn rule_places(program: &Program) -> Vec<RulePlace<'_>> {
+    let breaks: Vec<_> = program.source.text.match_indices('\n').map(|(at, _)| at).collect();
+    let line = |byte: usize| 1 + breaks.partition_point(|&at| at < byte);
+    let lines = |Span { start, end }| (line(start), line(end.saturating_sub(1)));
+    let places = program.rules.iter().map(|rule| (&rule.name, lines(rule.span)));
+    places.map(|(name, (first_line, last_line))| RulePlace { name, first_line, last_line }).collect()
+}
+
+/// Each rule as before and after, beside the words for what a picture cannot show.
+pub(crate) fn rule_cards(program: &Program) -> Markup {
+    let palette = Palette::of(program);
+    html! {
+        @for rule in &program.rules {
+            div.rule {
+                div {
+                    span.tag { (rule.name) }
+                    p { @for line in clauses(program, rule) { (clipped(&line, 120)) br; } }
+                }
+                (before_and_after(program, &palette, rule).inline())
+            }
+        }
+    }
+}
+
+fn clauses(program: &Program, rule: &Rule) -> impl Iterator<Item = String> {
+    let clause = |word: &str, expr: &Expr| format!("{word} {}", program.source.quote(expr.span));
+    let receives = rule.receive.as_ref().map(|it| format!("receives {}", program.messages[it.message].name));
+    let timing = match &rule.timing {
+        Timing::Default => None,
+        Timing::Immediate => Some("after 0".to_owned()),
+        Timing::Rate(rate) => Some(clause("rate", rate)),
+        Timing::After(lifetime) => Some(clause("after", lifetime)),
+    };
+    let priority = (rule.priority != 0).then(|| format!("priority {}", rule.priority));
+    let actions = program.source.quote(rule.span).split_once("=>").map(|(_, actions)| format!("=>{actions}"));
+    [receives, rule.guard.as_ref().map(|guard| clause("if", guard)), priority, timing, actions].into_iter().flatten()
+}

@@ -1,0 +1,161 @@
+//! One execution to play back.
+
+use maud::{Markup, PreEscaped, html};
+use serde::Serialize;
+use serde_json::{Value as Json, json};
+
+use super::document::data;
+use super::parts::{Tone, listing, notice, panel, rule_places};
+use crate::analysis::{Moment, Step};
+use crate::graph::Graph;
+use crate::limits::Status;
+use crate::program::Program;
+use crate::report::layout::{Point, lay_out};
+use crate::report::picture::{Palette, census, short, why_no_drawing};
+
+const MOST_STEPS: usize = 20_000;
+/// Applications and changes, of which one round may have thousands.
+const MOST_EVENTS: usize = 200_000;
+const MOST_CENSUSES: usize = 400;
+
+/// As much of an execution as a page can hold: its first 20,000 steps, or fewer if they hold 200,000
+/// applications and changes, and how many vertices held each label all along.
+///
+/// Show it each [`Moment`] of [`Experiment::watch`](crate::Experiment::watch), then give it to
+/// [`Page::replay`](crate::Page::replay).
+#[derive(Clone, Debug, Default)]
+pub struct Recording {
+    /// `None` if the graph is too large to draw.
+    start: Option<Json>,
+    trace: Vec<Step>,
+    events: usize,
+    /// At every step whose number is a multiple of `2 ^ thinning`.
+    censuses: Vec<(u64, Vec<u64>)>,
+    thinning: u32,
+    latest: (u64, Vec<u64>),
+}
+
+impl Recording {
+    /// With nothing in it yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds the next moment.
+    pub fn add(&mut self, moment: &Moment) {
+        if moment.number() == 0 {
+            let start = moment.snapshot();
+            self.start = why_no_drawing(start.graph()).is_none().then(|| json!(start));
+        } else if self.has_room() {
+            moment.step().into_iter().for_each(|step| self.push(step));
+        }
+        self.latest.0 = moment.number();
+        moment.census().clone_into(&mut self.latest.1);
+        if moment.number().trailing_zeros() >= self.thinning {
+            self.censuses.push(self.latest.clone());
+        }
+        if self.censuses.len() > MOST_CENSUSES {
+            self.thinning += 1;
+            self.censuses.retain(|(number, _)| number.trailing_zeros() >= self.thinning);
+        }
+    }
+
+    /// From the JSON of a snapshot, and the steps after it.
+    pub(crate) fn of(graph: &Graph, start: Json, trace: &[Step]) -> Self {
+        let mut recording = Recording { start: why_no_drawing(graph).is_none().then_some(start), ..Self::default() };
+        for step in trace {
+            if recording.has_room() {
+                recording.push(step.clone());
+            }
+        }
+        recording
+    }
+
+    fn has_room(&self) -> bool {
+        self.start.is_some() && self.trace.len() < MOST_STEPS && self.events < MOST_EVENTS
+    }
+
+    fn push(&mut self, step: Step) {
+        self.events += step.applications.iter().map(|application| 1 + application.changes.len()).sum::<usize>();
+        self.trace.push(step);
+    }
+
+    /// The chart of the labels, if there are any to compare.
+    pub(super) fn census_panel(&self, program: &Program) -> Markup {
+        let rows = [&self.censuses[..], std::slice::from_ref(&self.latest)].concat();
+        html! { @if self.latest.1.len() > 1 && self.latest.0 > 0 { (panel(&census(&Palette::of(program), &rows), "")) } }
+    }
+}
+
+/// How the execution ends, which may be after its recording does.
+#[derive(Default)]
+pub(crate) struct Ending {
+    pub steps: u64,
+    pub words: String,
+    /// The steps after that many repeat for ever.
+    pub loop_start: Option<usize>,
+    pub blamed: Vec<String>,
+}
+
+/// One sentence on an execution that is over.
+pub(crate) fn outcome(program: &Program, status: Status, elected: &[String]) -> String {
+    let end = match status {
+        Status::Final => "The end: no rule applies.",
+        Status::Stopped => "The end: it was told to stop here.",
+        Status::Limit => return "It was cut short here.".to_owned(),
+    };
+    match elected {
+        [] if program.elect.is_none() => end.to_owned(),
+        [] => format!("{end} Nobody is elected."),
+        [winner] => format!("{end} Vertex {winner} is elected."),
+        several => format!("{end} {} vertices are elected.", several.len()),
+    }
+}
+
+/// A graph with its places, as the scripts take it.
+#[derive(Serialize)]
+struct Drawing {
+    directed: bool,
+    vertices: Vec<Json>,
+    edges: Vec<Json>,
+}
+
+impl Drawing {
+    fn of(graph: &Graph) -> Self {
+        let vertex = |(v, Point { x, y })| json!({ "name": graph.name(v), "x": short(x), "y": short(y) });
+        Drawing {
+            directed: graph.is_directed(),
+            vertices: (0..).zip(lay_out(graph)).map(vertex).collect(),
+            edges: graph.edges().iter().map(|(from, to)| json!({ "from": from, "to": to })).collect(),
+        }
+    }
+}
+
+pub(crate) fn player(program: &Program, graph: &Graph, recording: &Recording, ending: Ending) -> Markup {
+    let Recording { start: Some(start), trace, .. } = recording else {
+        return notice(Tone::Doubt, &ending.words, why_no_drawing(graph).unwrap_or_default());
+    };
+    let is_cut = (trace.len() as u64) < ending.steps;
+    let cut = format!("This replay holds the first {} of {} steps.", trace.len(), ending.steps);
+    let whole = format!("After the last of them: {}", ending.words);
+    let ending = if is_cut { Ending { words: cut.clone(), ..Ending::default() } } else { ending };
+    let recording = json!({
+        "drawing": Drawing::of(graph),
+        "palette": Palette::of(program),
+        "rules": rule_places(program),
+        "start": start,
+        "trace": trace,
+        "loop_start": ending.loop_start,
+        "blamed": ending.blamed,
+        "ending": ending.words,
+    });
+    html! {
+        @if is_cut { (notice(Tone::Doubt, &cut, whole)) }
+        div.replay {
+            (PreEscaped(include_str!("../../../web/page/replay.html")))
+            section.card.source { h2 { "Rules" } div.scroll tabindex="0" { (listing(program)) } }
+            (data(&recording))
+        }
+        noscript { (notice(Tone::Doubt, "The replay needs JavaScript.", "")) }
+    }
+}

@@ -1,0 +1,239 @@
+//! Bars, histograms and curves.
+
+use maud::{Markup, html};
+
+use super::axis::{Axis, brief, percent, round_step, significant};
+use super::figure::{Figure, INK, Text, clipped, legible, outline, short};
+use super::findings::{Quantity, Reading};
+use super::palette::{ELECTED, LINES, PAINTS, Swatch};
+use crate::report::layout::Point;
+
+const WIDTH: f64 = 400.0;
+const GRID: &str = "#e4e8ee";
+
+/// The area inside the axes.
+struct Plot {
+    left: f64,
+    width: f64,
+    height: f64,
+    x: Axis,
+    y: Axis,
+}
+
+impl Plot {
+    const TOP: f64 = 16.0;
+
+    fn new(x: Axis, y: Axis, height: f64) -> Self {
+        Plot { left: 56.0, width: WIDTH - 76.0, height, x, y }
+    }
+
+    fn point(&self, x: f64, y: f64) -> Point {
+        Point { x: self.left + self.width * self.x.share(x), y: Self::TOP + self.height * (1.0 - self.y.share(y)) }
+    }
+
+    fn bottom(&self) -> f64 {
+        Self::TOP + self.height
+    }
+
+    fn axes(&self, x_text: impl Fn(f64) -> String, y_text: impl Fn(f64) -> String) -> Markup {
+        html! {
+            @for &tick in &self.y.ticks {
+                @let start = Point { x: self.left, ..self.point(0.0, tick) };
+                (grid_line(start, start.moved(self.width, 0.0)))
+                (Text::new(&y_text(tick), 11.0).muted().anchored("end").at(start.moved(-8.0, 0.0)))
+            }
+            @for &tick in &self.x.ticks {
+                @let foot = Point { y: self.bottom(), ..self.point(tick, 0.0) };
+                (grid_line(foot, foot.moved(0.0, 4.0)))
+                (Text::new(&x_text(tick), 11.0).muted().centred().at(foot.moved(0.0, 14.0)))
+            }
+        }
+    }
+
+    fn x_title(&self, title: &str) -> Markup {
+        Text::new(title, 11.0).muted().centred().at(Point { x: self.left + self.width / 2.0, y: self.bottom() + 32.0 })
+    }
+
+    /// A line through the values, on a band for their intervals.
+    fn curve(&self, points: &[(f64, Reading)], colour: &str) -> Markup {
+        let highs = points.iter().map(|(x, it)| self.point(*x, it.high));
+        let lows = points.iter().rev().map(|(x, it)| self.point(*x, it.low));
+        let values = points.iter().map(|(x, it)| self.point(*x, it.value));
+        html! {
+            polygon points=(outline(highs.chain(lows))) fill=(colour) fill-opacity="0.2" {}
+            polyline points=(outline(values)) fill="none" stroke=(colour) stroke-width="2" stroke-linejoin="round" {}
+        }
+    }
+}
+
+fn grid_line(from: Point, to: Point) -> Markup {
+    html! { polyline.grid points=(outline([from, to])) stroke=(GRID) {} }
+}
+
+fn reference_line(from: Point, to: Point) -> Markup {
+    html! { polyline.mark points=(outline([from, to])) stroke=(INK) stroke-dasharray="4 3" {} }
+}
+
+fn tick_text(tick: f64) -> String {
+    significant(tick, 6)
+}
+
+/// Each vertex's chance, against the 1/n of a fair election.
+pub(crate) fn chances(odds: &[Quantity]) -> Figure {
+    let fair = 1.0 / odds.len() as f64;
+    let axis = Axis::linear(0.0, odds.iter().map(|it| it.reading.high).fold(fair, f64::max), false);
+    let (height, body) = if odds.len() <= 32 { bars(odds, axis, fair) } else { ranking(odds, axis, fair) };
+    Figure { width: WIDTH, height, title: "Chance of election, against 1/n".to_owned(), body }
+}
+
+fn bars(odds: &[Quantity], axis: Axis, fair: f64) -> (f64, Markup) {
+    let row = if odds.len() <= 10 { 30.0 } else { 18.0 };
+    let names: Vec<_> = odds.iter().map(|it| clipped(&it.name, 14)).collect();
+    let left = 12.0 + names.iter().map(|name| Text::new(name, 12.0).width()).fold(6.0, f64::max);
+    let (top, bottom) = (20.0, 20.0 + row * odds.len() as f64);
+    let at = |chance: f64, y: f64| Point { x: left + (WIDTH - 72.0 - left) * axis.share(chance), y };
+    let body = html! {
+        @for &tick in &axis.ticks {
+            (grid_line(at(tick, top), at(tick, bottom)))
+            (Text::new(&percent(tick), 11.0).muted().centred().at(at(tick, bottom + 12.0)))
+        }
+        @for (i, (it, name)) in odds.iter().zip(&names).enumerate() {
+            @let (Reading { value, low, high }, y) = (it.reading, top + row * (i as f64 + 0.5));
+            (Text::new(name, 12.0).anchored("end").at(Point { x: left - 8.0, y }))
+            rect x=(short(left)) y=(short(y - 0.3 * row)) width=(short(at(value, y).x - left)) height=(short(0.6 * row))
+                rx="2" fill=(ELECTED.0) {}
+            @if low < high {
+                @let ends = [(low, -4.0), (low, 4.0), (low, 0.0), (high, 0.0), (high, -4.0), (high, 4.0)];
+                polyline.mark points=(outline(ends.map(|(x, up)| at(x, y + up)))) fill="none" stroke=(INK) {}
+            }
+            (Text::new(&it.text(), 12.0).anchored("end").at(Point { x: WIDTH - 2.0, y }))
+        }
+        (reference_line(at(fair, top - 4.0), at(fair, bottom)))
+        (Text::new(&format!("1/{}", odds.len()), 11.0).centred().at(at(fair, 7.0)))
+    };
+    (bottom + 22.0, body)
+}
+
+/// Too many vertices for a bar each.
+fn ranking(odds: &[Quantity], axis: Axis, fair: f64) -> (f64, Markup) {
+    let mut readings: Vec<_> = odds.iter().map(|it| it.reading).collect();
+    readings.sort_by(|a, b| b.value.total_cmp(&a.value));
+    let last = odds.len() - 1;
+    let ranks = (0..last).step_by(last.div_ceil(300)).chain([last]);
+    let points: Vec<_> = ranks.map(|rank| (rank as f64 + 1.0, readings[rank])).collect();
+    let plot = Plot::new(Axis::between(0.0, odds.len() as f64, true), axis, 200.0);
+    let end = plot.point(odds.len() as f64, fair);
+    let body = html! {
+        (plot.axes(tick_text, percent))
+        (plot.curve(&points, ELECTED.0))
+        (reference_line(plot.point(0.0, fair), end))
+        (Text::new(&format!("1/{}", odds.len()), 11.0).anchored("end").over_lines(end.moved(0.0, -10.0)))
+        (plot.x_title("vertices, the most often elected first"))
+    };
+    (plot.bottom() + 42.0, body)
+}
+
+/// The share of the executions at each cost. There is at least one sample.
+pub(crate) fn histogram(title: &str, samples: &[f64], mean: f64) -> Figure {
+    let (least, most) = samples.iter().fold((f64::MAX, f64::MIN), |(low, high), &it| (low.min(it), high.max(it)));
+    let is_whole = samples.iter().all(|sample| sample.fract() == 0.0);
+    let step = if most > least { round_step((most - least) / 40.0) } else { 1.0 };
+    // A bar for one whole number stands over that number.
+    let (step, shift) = if is_whole { (step.max(1.0), -0.5) } else { (step, 0.0) };
+    let start = (least / step).floor() * step + shift;
+    let mut shares = vec![0.0; 42];
+    for sample in samples {
+        shares[(((sample - start) / step) as usize).min(41)] += 1.0 / samples.len() as f64;
+    }
+    let x = Axis::between(start - step, most + 2.0 * step + shift, is_whole);
+    let plot = Plot::new(x, Axis::linear(0.0, shares.iter().copied().fold(0.0, f64::max), false), 120.0);
+    let top = Point { y: Plot::TOP, ..plot.point(mean, 0.0) };
+    let body = html! {
+        (plot.axes(tick_text, percent))
+        @for (i, &share) in shares.iter().enumerate().filter(|(_, share)| **share > 0.0) {
+            @let from = start + step * i as f64;
+            @let (corner, foot) = (plot.point(from, share), plot.point(from + step, 0.0));
+            rect x=(short(corner.x + 0.5)) y=(short(corner.y)) width=(short((foot.x - corner.x - 1.0).max(1.0)))
+                height=(short(foot.y - corner.y)) fill=(PAINTS[0].0) { title { (percent(share)) } }
+        }
+        (reference_line(top, top.moved(0.0, plot.height)))
+        (Text::new(&format!("mean {}", brief(mean)), 11.0).centred().at(top.moved(0.0, -9.0)))
+    };
+    Figure { width: WIDTH, height: plot.bottom() + 24.0, title: title.to_owned(), body }
+}
+
+/// How many vertices hold each label as the steps go by, stacked. There is at least one row.
+pub(super) fn census(swatches: &[Swatch], rows: &[(u64, Vec<u64>)]) -> Figure {
+    let (last, counts) = &rows[rows.len() - 1];
+    let y = Axis::between(0.0, counts.iter().sum::<u64>() as f64, true);
+    let plot = Plot::new(Axis::between(0.0, (*last).max(1) as f64, true), y, 150.0);
+    let floor = |label: usize| {
+        let plot = &plot;
+        rows.iter().map(move |(step, counts)| plot.point(*step as f64, counts[..label].iter().sum::<u64>() as f64))
+    };
+    let body = html! {
+        (plot.axes(tick_text, tick_text))
+        @for (label, swatch) in swatches.iter().enumerate() {
+            polygon points=(outline(floor(label).chain(floor(label + 1).rev()))) fill=(swatch.fill) {
+                title { (swatch.name) }
+            }
+        }
+        (plot.x_title("step"))
+    };
+    Figure { width: WIDTH, height: plot.bottom() + 42.0, title: "Vertices with each label".to_owned(), body }
+}
+
+/// What the x axis of some curves counts.
+pub(crate) struct Abscissa {
+    pub title: String,
+    /// The names of the places 0, 1, 2…, where it is not a number.
+    pub names: Option<Vec<String>>,
+}
+
+pub(crate) struct Series {
+    pub name: String,
+    /// From left to right.
+    pub points: Vec<(f64, Reading)>,
+}
+
+pub(crate) fn curves(title: &str, abscissa: &Abscissa, series: &[Series]) -> Figure {
+    let points = series.iter().flat_map(|it| &it.points);
+    let x = match &abscissa.names {
+        Some(names) => Axis::places(names.len()),
+        None => Axis::fitting(points.clone().map(|(x, _)| *x), false),
+    };
+    let plot = Plot::new(x, Axis::fitting(points.flat_map(|(_, it)| [it.low, it.high]), true), 190.0);
+    let x_text = |x: f64| abscissa.names.as_ref().map_or_else(|| tick_text(x), |names| clipped(&names[x as usize], 10));
+    let keys = if series.len() > 1 { series } else { &[] };
+    let key =
+        |i: usize| Point { x: plot.left + 165.0 * (i % 2) as f64, y: plot.bottom() + 54.0 + 18.0 * (i / 2) as f64 };
+    let body = html! {
+        (plot.axes(x_text, tick_text))
+        (plot.x_title(&abscissa.title))
+        @for (i, (it, colour)) in series.iter().zip(LINES.into_iter().cycle()).enumerate() {
+            @if abscissa.names.is_none() { (plot.curve(&it.points, colour)) }
+            @for &(x, Reading { value, low, high }) in &it.points {
+                g {
+                    title { (legible(&format!("{} at {}: {}", it.name, x_text(x), brief(value)))) }
+                    polyline points=(outline([plot.point(x, low), plot.point(x, high)])) stroke=(colour) {}
+                    (marker(i, plot.point(x, value)))
+                }
+            }
+        }
+        @for (i, it) in keys.iter().enumerate() {
+            (marker(i, key(i)))
+            (Text::new(&clipped(&it.name, 22), 11.0).at(key(i).moved(10.0, 0.0)))
+        }
+    };
+    let height = plot.bottom() + 44.0 + 18.0 * keys.len().div_ceil(2) as f64;
+    Figure { width: WIDTH, height, title: title.to_owned(), body }
+}
+
+/// Each series has a shape as well as a colour.
+fn marker(series: usize, centre: Point) -> Markup {
+    let (corners, turn, radius) =
+        [(12, 0.0, 3.6), (3, -0.25, 5.2), (4, 0.125, 4.6), (4, 0.0, 4.8), (3, 0.25, 5.2)][series % 5];
+    let corner = |i: u8| Point::polar(radius, std::f64::consts::TAU * (turn + f64::from(i) / f64::from(corners)));
+    let points = (0..corners).map(corner).map(|p| centre.moved(p.x, p.y));
+    html! { polygon points=(outline(points)) fill=(LINES[series % LINES.len()]) {} }
+}

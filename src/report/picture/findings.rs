@@ -1,0 +1,179 @@
+//! What an estimate and an exact answer have in common, so that each is drawn by the same code.
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::axis::percent;
+use super::chart::{self, Abscissa, Series};
+use super::figure::Figure;
+use crate::analysis::{COSTS, Estimate, Exact, Number, Row, Share, Stat, Value, measure_name};
+
+/// More curves than this in one chart could not be told apart.
+const MOST_CURVES: usize = 30;
+
+/// A value, and the 95% interval around it, which for an exact value is the value itself.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Reading {
+    pub value: f64,
+    pub low: f64,
+    pub high: f64,
+}
+
+#[derive(Clone)]
+pub(crate) struct Quantity {
+    pub name: String,
+    pub reading: Reading,
+    /// Where it is known exactly.
+    pub fraction: Option<String>,
+}
+
+impl Quantity {
+    fn share(name: &str, &Share { p, low, high, .. }: &Share) -> Self {
+        Quantity { name: name.to_owned(), reading: Reading { value: p, low, high }, fraction: None }
+    }
+
+    fn mean(name: &str, &Stat { mean, low, high, .. }: &Stat) -> Self {
+        Quantity { name: name.to_owned(), reading: Reading { value: mean, low, high }, fraction: None }
+    }
+
+    pub fn exact(name: &str, &Number { value, ref exact, .. }: &Number) -> Self {
+        Quantity { name: name.to_owned(), reading: Reading { value, low: value, high: value }, fraction: exact.clone() }
+    }
+
+    /// The fraction, if it is short enough to take in.
+    pub fn short_fraction(&self) -> Option<&str> {
+        self.fraction.as_deref().filter(|text| text.len() <= 9)
+    }
+
+    /// As a chance.
+    pub fn text(&self) -> String {
+        self.short_fraction().map_or_else(|| percent(self.reading.value), str::to_owned)
+    }
+}
+
+pub(crate) struct Findings {
+    /// For each vertex, its chance of election.
+    pub odds: Vec<Quantity>,
+    pub one_winner: Quantity,
+    /// Means, by the names that the sampled costs have.
+    pub costs: Vec<Quantity>,
+}
+
+impl From<&Estimate> for Findings {
+    fn from(it: &Estimate) -> Self {
+        Findings {
+            odds: it.elected.iter().map(|(name, share)| Quantity::share(name, share)).collect(),
+            one_winner: Quantity::share("one winner", &Share::of(it.winners.one, it.trials)),
+            costs: costs([&it.steps, &it.time, &it.messages], &it.measures, Quantity::mean),
+        }
+    }
+}
+
+impl From<&Exact> for Findings {
+    fn from(it: &Exact) -> Self {
+        Findings {
+            odds: it.elected.iter().map(|(name, chance)| Quantity::exact(name, chance)).collect(),
+            one_winner: Quantity::exact("one winner", &it.winners.one),
+            costs: costs([&it.steps, &it.time, &it.messages], &it.measures, Quantity::exact),
+        }
+    }
+}
+
+/// Leaves out the messages of rules that send none.
+fn costs<T>(
+    built_in: [&Option<T>; 3],
+    measures: &IndexMap<String, Option<T>>,
+    read: fn(&str, &T) -> Quantity,
+) -> Vec<Quantity> {
+    let read = |name: &str, cost: &Option<T>| cost.as_ref().map(|cost| read(name, cost));
+    let built_in = COSTS.into_iter().zip(built_in).filter_map(|(name, cost)| read(name, cost));
+    let measures = measures.iter().filter_map(|(name, cost)| read(&measure_name(name), cost));
+    built_in.filter(|cost| cost.name != "messages" || cost.reading.value > 0.0).chain(measures).collect()
+}
+
+impl Findings {
+    pub fn elects(&self) -> bool {
+        self.odds.iter().any(|it| it.reading.value > 0.0)
+    }
+}
+
+/// The rows of a sweep, each with the quantities that any of them has.
+pub(crate) struct Trend {
+    pub rows: Vec<Row<Vec<Quantity>>>,
+    pub names: Vec<String>,
+}
+
+impl Trend {
+    pub fn of<'a, T>(rows: &'a [Row<T>]) -> Self
+    where
+        Findings: From<&'a T>,
+    {
+        let findings: Vec<_> = rows.iter().map(|row| Findings::from(&row.result)).collect();
+        let elects = findings.iter().any(Findings::elects);
+        let summarise = |(row, Findings { one_winner, costs, .. }): (&Row<T>, _)| Row {
+            graph: row.graph.clone(),
+            vertices: row.vertices,
+            params: row.params.clone(),
+            result: costs.into_iter().chain(elects.then_some(one_winner)).collect::<Vec<_>>(),
+        };
+        let rows: Vec<_> = rows.iter().zip(findings).map(summarise).collect();
+        let names: IndexSet<_> = rows.iter().flat_map(|row| &row.result).map(|it| it.name.clone()).collect();
+        Trend { names: names.into_iter().collect(), rows }
+    }
+
+    /// One chart for each quantity.
+    pub fn charts(&self) -> Vec<Figure> {
+        let (abscissa, places) = self.abscissa();
+        let chart = |name: &String| {
+            let mut curves = IndexMap::<&str, Vec<_>>::new();
+            for (row, (curve, x)) in self.rows.iter().zip(&places) {
+                let point = row.result.iter().find(|it| it.name == *name).map(|it| (*x, it.reading));
+                curves.entry(curve).or_default().extend(point);
+            }
+            let cut = if curves.len() > MOST_CURVES { format!(" (first {MOST_CURVES} curves)") } else { String::new() };
+            let series = curves.into_iter().take(MOST_CURVES).map(|(name, mut points)| {
+                points.sort_by(|a, b| a.0.total_cmp(&b.0));
+                Series { name: name.to_owned(), points }
+            });
+            let kind = if name == "one winner" { "Chance of" } else { "Mean" };
+            chart::curves(&format!("{kind} {name}{cut}"), &abscissa, &series.collect::<Vec<_>>())
+        };
+        self.names.iter().map(chart).collect()
+    }
+
+    /// What varies along the x axis: the size of the graph, or else a parameter, or else the graph.
+    /// With it, each row's curve and place.
+    fn abscissa(&self) -> (Abscissa, Vec<(String, f64)>) {
+        let by_size = self.rows.iter().map(|row| Some((curve_name(family(&row.graph), row, ""), row.vertices as f64)));
+        let mut candidates = vec![("vertices", by_size.collect::<Option<Vec<_>>>())];
+        for param in self.rows.iter().take(1).flat_map(|row| row.params.keys()) {
+            let place = |row: &Row<_>| Some((curve_name(&row.graph, row, param), row.params.get(param)?.as_f64()?));
+            candidates.push((param, self.rows.iter().map(place).collect()));
+        }
+        let usable = candidates.into_iter().filter_map(|(title, places)| Some((title, places.filter(|it| fits(it))?)));
+        let curve_count = |places: &[(String, f64)]| places.iter().map(|it| &it.0).collect::<IndexSet<_>>().len();
+        if let Some((title, places)) = usable.min_by_key(|(_, places)| curve_count(places)) {
+            return (Abscissa { title: title.to_owned(), names: None }, places);
+        }
+        let mut names = IndexSet::new();
+        let place = |row: &Row<_>| (curve_name("", row, ""), names.insert_full(row.graph.clone()).0 as f64);
+        let places = self.rows.iter().map(place).collect();
+        (Abscissa { title: "graph".to_owned(), names: Some(names.into_iter().collect()) }, places)
+    }
+}
+
+/// `ring` for `ring:10`. Files have none.
+fn family(graph: &str) -> &str {
+    graph.split_once(':').map_or("", |(family, _)| family)
+}
+
+fn curve_name<T>(graph: &str, row: &Row<T>, except: &str) -> String {
+    let setting = |(name, value): (&String, &Value)| (name != except).then(|| format!(" {name}={value}"));
+    (graph.to_owned() + &row.params.iter().filter_map(setting).collect::<String>()).trim_start().to_owned()
+}
+
+/// Whether some curve has two points, and none has two in one place.
+fn fits(places: &[(String, f64)]) -> bool {
+    let mut sorted: Vec<_> = places.iter().collect();
+    sorted.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+    sorted.windows(2).any(|pair| pair[0].0 == pair[1].0) && sorted.windows(2).all(|pair| pair[0] != pair[1])
+}

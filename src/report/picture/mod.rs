@@ -1,0 +1,197 @@
+//! Drawings and charts, as SVG.
+
+mod axis;
+mod chart;
+mod drawing;
+mod figure;
+mod findings;
+mod palette;
+mod rule;
+
+use std::fmt;
+
+use maud::html;
+
+pub(crate) use axis::{brief, percent};
+pub(crate) use chart::{chances, histogram};
+use drawing::{Disc, Drawing, Stroke};
+use figure::Text;
+pub(crate) use figure::{Figure, clipped, legible, short};
+pub(crate) use findings::{Findings, Quantity, Trend};
+pub(crate) use palette::Palette;
+use palette::Swatch;
+pub(crate) use rule::before_and_after;
+
+use super::layout::{Point, lay_out};
+use crate::analysis::{Estimate, Exact, Snapshot, Sweep, Value};
+use crate::graph::Graph;
+use crate::program::Owner;
+use crate::semantics::Instance;
+
+const MOST_VERTICES: usize = 5000;
+const MOST_EDGES: usize = 20_000;
+
+/// A drawing or chart for slides and papers. Its `Display` is an SVG file that needs no other.
+///
+/// A graph of more than 5,000 vertices or 20,000 edges is not drawn, and the picture says so.
+///
+/// ```
+/// use rewrite::{Experiment, Graph, Picture, Rules};
+///
+/// let graph = Graph::generate("binary:7", 0)?;
+/// let run = Experiment::new(&Rules::bundled("tree_election")?).run(&graph)?;
+/// assert!(Picture::snapshot(&run.end).to_string().starts_with("<svg"));
+/// # Ok::<(), rewrite::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Picture(String);
+
+impl Picture {
+    /// The graph with the labels and variables of one moment.
+    pub fn snapshot(snapshot: &Snapshot) -> Self {
+        let palette = Palette::of(snapshot.instance().program);
+        let vertices = || snapshot.graph().topology().vertices();
+        let count = |label: &str| vertices().filter(|&v| snapshot.label(v) == Some(label)).count();
+        let legend = legend(&palette, |swatch| format!("{}: {}", swatch.name, count(&swatch.name)));
+        let drawing = why_no_drawing(snapshot.graph()).map_or_else(|| state(snapshot, &palette), note);
+        Picture(Figure::tiled(drawing.title.clone(), &[drawing, legend], 1).into_file())
+    }
+
+    /// The graph shaded by each vertex's chance of election, and those chances with their intervals.
+    pub fn estimate(graph: &Graph, estimate: &Estimate) -> Self {
+        Self::election(graph, &estimate.into())
+    }
+
+    /// As [`Picture::estimate`], with fractions.
+    pub fn exact(graph: &Graph, exact: &Exact) -> Self {
+        Self::election(graph, &exact.into())
+    }
+
+    /// A curve with intervals for each cost.
+    pub fn sweep(sweep: &Sweep<Estimate>) -> Self {
+        Self::trend(&Trend::of(&sweep.rows))
+    }
+
+    /// A curve for each cost.
+    pub fn exact_sweep(sweep: &Sweep<Exact>) -> Self {
+        Self::trend(&Trend::of(&sweep.rows))
+    }
+
+    fn election(graph: &Graph, findings: &Findings) -> Self {
+        let drawing = why_no_drawing(graph).map_or_else(|| shaded(graph, &findings.odds), note);
+        let figures = [drawing.headed(), chances(&findings.odds).headed()];
+        Picture(Figure::tiled("Chance of election".to_owned(), &figures, 2).into_file())
+    }
+
+    fn trend(trend: &Trend) -> Self {
+        let mut charts: Vec<_> = trend.charts().into_iter().map(Figure::headed).collect();
+        if charts.is_empty() {
+            charts.push(note("No execution ended, so there are no means to draw.".to_owned()));
+        }
+        Picture(Figure::tiled("Sweep".to_owned(), &charts, 2).into_file())
+    }
+}
+
+impl fmt::Display for Picture {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+pub(crate) fn why_no_drawing(graph: &Graph) -> Option<String> {
+    let (vertices, edges) = (graph.vertex_count(), graph.edge_count());
+    (vertices > MOST_VERTICES || edges > MOST_EDGES).then(|| {
+        format!(
+            "The graph is not drawn: it has {vertices} vertices and {edges} edges, \
+             and a drawing holds {MOST_VERTICES} and {MOST_EDGES}."
+        )
+    })
+}
+
+fn note(words: String) -> Figure {
+    let text = Text::new(&words, 12.0).muted();
+    let body = text.at(Point { x: 0.0, y: 9.0 });
+    Figure { width: text.width(), height: 18.0, title: "No drawing".to_owned(), body }
+}
+
+/// A fair chance is always the middle shade, unless some vertex has more than twice that.
+pub(crate) fn shaded(graph: &Graph, odds: &[Quantity]) -> Figure {
+    let deepest = odds.iter().map(|it| it.reading.value).fold(2.0 / odds.len() as f64, f64::max);
+    let disc = |it: &Quantity| {
+        let chance = it.reading.value;
+        let rounded = || format!("{:.*}%", usize::from(0.0 < chance && chance < 0.0995), 100.0 * chance);
+        let letters = it.short_fraction().filter(|text| text.len() <= 5).map_or_else(rounded, str::to_owned);
+        Disc { swatch: Swatch::shaded(&letters, chance / deepest), caption: vec![it.name.clone()] }
+    };
+    let discs = odds.iter().map(disc).collect();
+    let drawing = Drawing { topology: graph.topology(), places: &lay_out(graph), discs, strokes: Vec::new() };
+    drawing.figure("Who is elected".to_owned())
+}
+
+fn state(snapshot: &Snapshot, palette: &Palette) -> Figure {
+    let Instance { program, graph } = snapshot.instance();
+    let text = |owner, row, name: &str| match snapshot.variable_of(owner, row, name) {
+        Some(Value::Real(real)) => brief(real),
+        value => value.map(|value| value.to_string()).unwrap_or_default(),
+    };
+    let variables = |owner, row| {
+        let names = program.schema(owner).variables.iter().map(|variable| &variable.name);
+        let shown = names.filter(move |&name| owner == Owner::Edge || Some(name) != palette.face.as_ref());
+        shown.take(2).map(move |name| format!("{name} {}", text(owner, row, name)))
+    };
+    let disc = |v| {
+        let by_label = || palette.labels.iter().find(|it| Some(&*it.name) == snapshot.label(v)).cloned();
+        let by_value = palette.face.as_ref().map(|face| Palette::of_value(&text(Owner::Vertex, v, face)));
+        let caption = [graph.name(v).into_owned()].into_iter().chain(variables(Owner::Vertex, v)).collect();
+        Disc { swatch: by_value.or_else(by_label).unwrap_or_else(|| Palette::of_value("")), caption }
+    };
+    let stroke = |e| {
+        let marked = palette.edge_labels.iter().skip(1).find(|it| Some(&*it.name) == snapshot.edge_label(e));
+        // With one marked label, the thick line alone tells it apart.
+        let name = marked.filter(|_| palette.edge_labels.len() > 2).map(|it| it.name.clone());
+        let words: Vec<_> = name.into_iter().chain(variables(Owner::Edge, e)).collect();
+        Stroke { colour: marked.map(|it| it.fill.clone()), caption: words.join(", ") }
+    };
+    let discs = graph.topology().vertices().map(disc).collect();
+    let strokes = (0..graph.edge_count() as u32).map(stroke).collect();
+    Drawing { topology: graph.topology(), places: &lay_out(graph), discs, strokes }
+        .figure(program.source.name.to_string())
+}
+
+/// How many vertices hold each label over time, under its legend.
+pub(crate) fn census(palette: &Palette, rows: &[(u64, Vec<u64>)]) -> Figure {
+    let vertices_only = Palette { edge_labels: Vec::new(), ..palette.clone() };
+    let chart = chart::census(&palette.labels, rows);
+    Figure::tiled(chart.title.clone(), &[legend(&vertices_only, |swatch| swatch.name.clone()), chart], 1)
+}
+
+fn legend(palette: &Palette, words: impl Fn(&Swatch) -> String) -> Figure {
+    const WIDEST: f64 = 400.0;
+    let (mut width, mut cursor) = (0.0_f64, Point { x: 0.0, y: 14.0 });
+    let mut entry = |words: &str, indent: f64| {
+        let text = Text::new(words, 12.0);
+        if cursor.x > 0.0 && cursor.x + indent + text.width() > WIDEST {
+            cursor = Point { x: 0.0, y: cursor.y + 30.0 };
+        }
+        let place = cursor;
+        cursor.x += indent + text.width() + 14.0;
+        width = width.max(cursor.x);
+        (place, text.at(place.moved(indent, 0.0)))
+    };
+    let body = html! {
+        @if let Some(face) = &palette.face {
+            (entry(&format!("In each vertex: {face}"), 0.0).1)
+        } @else {
+            @for swatch in &palette.labels {
+                @let (place, text) = entry(&words(swatch), 33.0);
+                (drawing::circle(swatch, place.moved(14.0, 0.0), 11.0, true)) (text)
+            }
+        }
+        @for swatch in palette.edge_labels.iter().skip(1) {
+            @let (place, text) = entry(&swatch.name, 28.0);
+            @let stroke = Stroke { colour: Some(swatch.fill.clone()), caption: String::new() };
+            (drawing::line(place, place.moved(22.0, 0.0), &stroke, 1.75, None)) (text)
+        }
+    };
+    Figure { width, height: cursor.y + 14.0, title: "Legend".to_owned(), body }
+}

@@ -1,0 +1,102 @@
+// Messages on the stage: they wait halfway along their edge, and fly when sent or read.
+
+import { svg } from "#shared/dom";
+import { distance, towards, translation } from "#shared/geometry";
+import { changesOf, pairKey } from "#shared/scene";
+import { clipped, letterText } from "#shared/words";
+
+/** @import {Scene} from "#shared/scene" */
+/** @import {Point, Step} from "#shared/types" */
+
+/** More flights than this at once would stutter, and nobody could follow them. */
+const MOST_FLIGHTS = 150;
+
+/**
+ * A word on a rounded plate, centred on the origin.
+ * @param {string} className
+ * @param {string} words
+ */
+export function pill(className, words, size = 11) {
+  const [width, height] = [size * (0.56 * [...words].length + 1), 1.6 * size];
+  const plate = svg("rect", { x: -width / 2, y: -height / 2, width, height, rx: height / 2 });
+  return { width, element: svg("g", { class: `pill ${className}` }, plate, svg("text", { "font-size": size }, words)) };
+}
+
+export class Post {
+  layer = svg("g");
+  /** @type {Map<string, {element: SVGGElement, look: string, count: number}>} */ #waiting = new Map();
+
+  /** @param {(name: string) => Point | undefined} locate */
+  constructor(locate) {
+    this.locate = locate;
+  }
+
+  /** @param {Scene} scene */
+  show({ channels }) {
+    for (const [key, { element }] of this.#waiting) {
+      if (channels.has(key)) continue;
+      element.remove();
+      this.#waiting.delete(key);
+    }
+    for (const [key, { from, to, letters }] of channels) {
+      const words = clipped(letterText(letters[0]), 16) + (letters.length > 1 ? ` +${letters.length - 1}` : "");
+      const route = this.#route(from, to, channels.has(pairKey(to, from)));
+      const look = route && words + translation(route.halt);
+      const shown = this.#waiting.get(key);
+      if (!look || shown?.look === look) continue;
+      shown?.element.remove();
+      const element = this.#envelope(words, route);
+      element.append(svg("title", {}, `${from} → ${to}: ${letters.slice(0, 20).map(letterText).join(", ")}`));
+      this.#waiting.set(key, { element, look, count: letters.length });
+    }
+  }
+
+  /**
+   * @param {Step} step The one that led to the scene on show.
+   * @param {number} duration In milliseconds.
+   */
+  fly(step, duration) {
+    const moves = changesOf(step).filter((change) => "message" in change);
+    if (moves.length > MOST_FLIGHTS) return;
+    const timing = { duration, easing: "ease-in-out" };
+    for (const move of moves) {
+      const route = this.#route(move.from, move.to, this.#waiting.has(pairKey(move.to, move.from)));
+      if (!route) continue;
+      const [start, halt, end] = [route.start, route.halt, route.end].map(translation);
+      const waiting = this.#waiting.get(pairKey(move.from, move.to));
+      if (move.kind === "sent" && waiting?.count === 1) {
+        waiting.element.animate({ transform: [start, halt] }, timing);
+        continue;
+      }
+      const flyer = this.#envelope(clipped(letterText(move), 16), route);
+      const frames = move.kind === "sent" ? { transform: [start, halt] } : { transform: [halt, end], opacity: [1, 0.8, 0] };
+      flyer.animate(frames, timing).onfinish = () => flyer.remove();
+    }
+  }
+
+  /**
+   * @param {string} from
+   * @param {string} to
+   * @param {boolean} hasOncoming Whether it must leave room for messages that come the other way.
+   */
+  #route(from, to, hasOncoming) {
+    const [start, end] = [this.locate(from), this.locate(to)];
+    if (!start || !end) return undefined;
+    const length = distance(start, end) || 1;
+    const [x, y] = [(end.x - start.x) / length, (end.y - start.y) / length];
+    const middle = towards(start, end, length / 2);
+    const shift = hasOncoming ? 7.5 * Math.sign(Math.abs(y) > 0.5 ? y : x) : 0;
+    const arrow = [..."→↘↓↙←↖↑↗"].at(Math.round(Math.atan2(y, x) / (Math.PI / 4)));
+    return { start, halt: { x: middle.x, y: middle.y + shift }, end, arrow };
+  }
+
+  /**
+   * @param {string} words
+   * @param {{halt: Point, arrow?: string}} route
+   */
+  #envelope(words, { halt, arrow }) {
+    const { element } = pill("letter", `${words} ${arrow}`, 8.5);
+    element.style.transform = translation(halt);
+    return this.layer.appendChild(element);
+  }
+}

@@ -1,0 +1,151 @@
+// One vertex and one edge on the stage. Each touches the document only when its look changes.
+
+import { set, svg } from "#shared/dom";
+import { RADIUS, distance, freest, towards, translation } from "#shared/geometry";
+import { clipped, valueText } from "#shared/words";
+
+/** @import {Holder} from "#shared/scene" */
+/** @import {Palette, Point, Swatch, Vertex} from "#shared/types" */
+
+const SIDES = [[0, 1], [0, -1], [1, 0], [-1, 0], [0.7, 0.7]].map(([x, y]) => ({ x, y }));
+const CORNERS = [[0.7, -0.7], [-0.7, -0.7], [0, -1], [-0.7, 0.7], [0.7, 0.7]].map(([x, y]) => ({ x, y }));
+const LINE_HEIGHT = 14;
+const LETTER_SIZES = [16, 16, 15, 12.4, 11, 10];
+
+/**
+ * @param {Palette} palette
+ * @param {Holder} holder
+ * @returns {Swatch | undefined}
+ */
+function swatchOf({ labels, face, values }, holder) {
+  if (face === null) return labels.find(({ name }) => name === holder.label);
+  const value = holder.variables.get(face);
+  const number = typeof value === "number" || typeof value === "boolean" ? Number(value) : -1;
+  const rank = Number.isInteger(number) && number >= 0 ? number % (values.length - 1) : values.length - 1;
+  return { ...values[rank], letters: valueText(value) };
+}
+
+/** @param {Holder} holder */
+const variableLines = ({ variables }, except = "") =>
+  [...variables].filter(([name]) => name !== except).map(([name, value]) => `${name} ${valueText(value)}`);
+
+export class VertexShape {
+  /** @type {VertexShape[]} */ neighbours = [];
+  /** @type {EdgeShape[]} */ edges = [];
+  #disc = svg("circle", { class: "disc", r: RADIUS });
+  #letters = svg("text", { class: "letters" });
+  #caption = svg("text", { class: "caption" });
+  #title = svg("title");
+  /** @type {string[]} */ #lines = [];
+  #side = SIDES[0];
+  #look = "";
+
+  /** @param {Vertex} vertex */
+  constructor({ name, x, y }) {
+    this.name = name;
+    this.point = { x, y };
+    const ring = svg("circle", { class: "ring", r: 1.2 * RADIUS });
+    const parts = [this.#title, ring, this.#disc, this.#letters, this.#caption];
+    this.element = svg("g", { class: "vertex", "data-name": name }, ...parts);
+  }
+
+  /** Call it again whenever this vertex or a neighbour has moved. */
+  place() {
+    this.element.style.transform = translation(this.point);
+    this.#side = freest(SIDES, this.#ways());
+    this.#writeCaption();
+  }
+
+  /** Where a badge covers neither the caption nor an edge, as a direction. */
+  freeCorner() {
+    const corners = CORNERS.filter(({ x, y }) => x * this.#side.x + y * this.#side.y < 0.5);
+    return freest(corners, this.#ways());
+  }
+
+  /**
+   * @param {Palette} palette
+   * @param {Holder} holder
+   * @param {Set<string>} hidden The variables that the reader has put away.
+   */
+  show(palette, holder, hidden) {
+    const swatch = swatchOf(palette, holder);
+    const lines = variableLines(holder, palette.face ?? "").filter((line) => !hidden.has(line.split(" ")[0]));
+    const look = [holder.label, swatch?.fill, swatch?.letters, ...lines].join("\n");
+    if (look === this.#look) return;
+    this.#look = look;
+    const letters = clipped(swatch?.letters ?? "", 5);
+    set(this.element, { "data-label": holder.label, "data-elected": swatch?.elected });
+    this.#disc.style.fill = swatch?.fill ?? "";
+    set(this.#letters, { fill: swatch?.ink, "font-size": LETTER_SIZES[[...letters].length] }).textContent = letters;
+    this.#title.textContent = [this.name, holder.label ?? [], variableLines(holder)].flat().join("\n");
+    this.#lines = lines;
+    this.#writeCaption();
+  }
+
+  #ways() {
+    const origin = { x: 0, y: 0 };
+    const { x, y } = this.point;
+    return this.neighbours.map(({ point }) => towards(origin, { x: point.x - x, y: point.y - y }, 1));
+  }
+
+  #writeCaption() {
+    const { x, y } = this.#side;
+    const lines = [this.name, ...this.#lines];
+    const top = y * (RADIUS + 7) + ((y - 1) * lines.length * LINE_HEIGHT) / 2;
+    const spans = lines.map((line, i) =>
+      svg("tspan", { x: x * (RADIUS + 9), y: top + (i + 0.8) * LINE_HEIGHT }, clipped(line, 18)),
+    );
+    set(this.#caption, { "text-anchor": ["end", "middle", "start"][Math.sign(x) + 1] }).replaceChildren(...spans);
+  }
+}
+
+export class EdgeShape {
+  #wire = svg("path", { class: "wire" });
+  #grip = svg("path", { class: "grip" });
+  #barb = svg("path", { class: "barb" });
+  #caption = svg("text", { class: "caption" });
+  #look = "";
+
+  /**
+   * @param {VertexShape} tail
+   * @param {VertexShape} head
+   * @param {"edge" | "arc" | "twin"} kind A twin is an arc with an opposite one.
+   */
+  constructor(tail, head, kind) {
+    this.tail = tail;
+    this.head = head;
+    this.kind = kind;
+    this.element = svg("g", { class: "edge" }, this.#grip, this.#wire, ...(kind === "edge" ? [] : [this.#barb]));
+  }
+
+  place() {
+    const [a, b] = [this.tail.point, this.head.point];
+    const length = distance(a, b);
+    /** @type {(along: number, aside?: number) => Point} */
+    const at = (along, aside = 0) => towards(a, b, along, aside + (this.kind === "twin" ? 6 : 0));
+    /** @param {Point[]} points */
+    const path = (...points) => `M${points.map(({ x, y }) => `${x.toFixed(1)} ${y.toFixed(1)}`).join("L")}`;
+    const base = length - RADIUS - 11;
+    set(this.#wire, { d: path(at(0), at(this.kind === "edge" ? length : base)) });
+    set(this.#grip, { d: path(at(0), at(length)) });
+    set(this.#barb, { d: `${path(at(base + 10), at(base, 5), at(base, -5))}Z` });
+    set(this.#caption, at(length / 2));
+  }
+
+  /**
+   * @param {Palette} palette
+   * @param {Holder | undefined} holder
+   */
+  show({ edge_labels }, holder) {
+    const rank = edge_labels.findIndex(({ name }) => name === holder?.label);
+    const colour = rank > 0 ? edge_labels[rank].fill : "";
+    // With one marked label, the thick line alone tells it apart.
+    const label = rank > 0 && edge_labels.length > 2 ? [edge_labels[rank].name] : [];
+    const words = clipped([...label, ...(holder ? variableLines(holder) : [])].join(", "), 20);
+    if (colour + words === this.#look) return;
+    this.#look = colour + words;
+    set(this.element, { "data-label": rank > 0 && holder?.label }).style.color = colour;
+    this.#caption.textContent = words;
+    this.element.append(this.#caption);
+  }
+}

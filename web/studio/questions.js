@@ -1,0 +1,89 @@
+// Estimate, exact and check: a dialog with their settings, their progress and then their page.
+
+import { mount } from "#page/mount";
+import { find, onClick } from "#shared/dom";
+import { save, stem } from "#studio/downloads";
+import { notice } from "#studio/problems";
+import { ask, setupOf } from "#studio/server";
+
+/** @import {Replay} from "#page/replay" */
+/** @import {Session} from "#studio/session" */
+/** @import {Progress} from "#studio/types" */
+
+export class Questions {
+  #dialog = find(document, "dialog.answer", HTMLDialogElement);
+  #form = find(this.#dialog, "form", HTMLFormElement);
+  #body = find(this.#dialog, ".scroll", HTMLElement);
+  #question = "";
+  #page = "";
+  /** @type {Replay | undefined} */ #replay;
+  #job = new AbortController();
+
+  /** @param {Session} session */
+  constructor(session) {
+    this.session = session;
+    for (const control of document.querySelectorAll("button[data-question]")) {
+      control.addEventListener("click", () => this.#open(control.getAttribute("data-question") ?? "", control.textContent));
+    }
+    this.#form.addEventListener("submit", (event) => {
+      event.preventDefault();
+      void this.#ask();
+    });
+    onClick("#stop", () => this.#job.abort());
+    onClick("#close", () => this.#dialog.close());
+    onClick("#save-answer", () => save(`${stem(session.work.rules.name)}-${this.#question}.html`, this.#page));
+    addEventListener("keydown", (event) => this.#dialog.open && this.#replay?.onKey(event));
+    this.#dialog.addEventListener("close", () => {
+      this.#job.abort();
+      this.#replay?.player.pause();
+    });
+  }
+
+  /**
+   * @param {string} question
+   * @param {string} title
+   */
+  #open(question, title) {
+    this.#question = question;
+    find(this.#form, "h2", HTMLElement).textContent = title;
+    for (const group of this.#form.querySelectorAll("fieldset")) group.hidden = group.disabled = group.name !== question;
+    this.#dialog.showModal();
+    this.#form.requestSubmit();
+  }
+
+  async #ask() {
+    this.#job.abort();
+    const job = (this.#job = new AbortController());
+    this.#body.replaceChildren();
+    this.#replay = undefined;
+    this.#dialog.dataset.state = "working";
+    this.#show(undefined);
+    find(this.#dialog, "#stop", HTMLElement).focus();
+    const task = { task: "answer", setup: setupOf(this.session.work), question: this.#settings() };
+    const { value, problems } = await ask(task, { until: job.signal, onProgress: (progress) => this.#show(progress) });
+    if (job !== this.#job) return;
+
+    this.#page = value ?? "";
+    this.#dialog.dataset.state = value ? "answered" : "refused";
+    const page = new DOMParser().parseFromString(this.#page, "text/html").querySelector("main");
+    this.#body.replaceChildren(...problems.map((problem) => notice(problem)), ...(page ? [page] : []));
+    this.#replay = mount(this.#body);
+    this.#body.focus();
+  }
+
+  #settings() {
+    const form = new FormData(this.#form);
+    const [trials, family] = [Number(form.get("trials")), String(form.get("family") ?? "").trim()];
+    const switches = ["float", "fair", "adversary"].map((name) => [name, form.has(name)]);
+    return { kind: this.#question, trials, family, ...Object.fromEntries(switches) };
+  }
+
+  /** @param {Progress | undefined} progress */
+  #show(progress) {
+    const bar = find(this.#dialog, "progress", HTMLProgressElement);
+    if (progress?.total) bar.value = progress.done / progress.total;
+    else bar.removeAttribute("value");
+    const counts = [progress?.done, progress?.total].flatMap((count) => count?.toLocaleString("en") ?? []);
+    find(this.#dialog, ".working p", HTMLElement).textContent = progress ? `${counts.join(" of ")} ${progress.unit}` : "Working…";
+  }
+}

@@ -1,0 +1,144 @@
+// Where rules and graphs come from: the examples, the generators, and the user's files.
+
+import { find, html, onClick } from "#shared/dom";
+import { counted } from "#shared/words";
+import { EMPTY, setDirected } from "#studio/draft";
+import { ask } from "#studio/server";
+
+/** @import {Pointer} from "#studio/pointer" */
+/** @import {Draft, Example, Opening, Work} from "#studio/types" */
+
+/** The numbers that the list of generators offers for each letter of their forms. */
+const SAMPLE = { N: "10", W: "4", H: "3", K: "2", D: "3", P: "0.3" };
+
+export class Sources {
+  #spec = find(document, "#spec", HTMLInputElement);
+  #directed = find(document, "#directed", HTMLInputElement);
+  #suggestion = find(document, "#suggestion", HTMLButtonElement);
+  /** @type {Draft | undefined} */ #graph;
+
+  /**
+   * @param {Pointer} pointer
+   * @param {Opening} opening
+   */
+  constructor(pointer, { examples, generators }) {
+    const { canvas } = pointer;
+    const { session } = canvas;
+    this.session = session;
+    this.examples = examples;
+    this.#offerExamples();
+    this.#offerGenerators(generators);
+    this.#offerFiles();
+    onClick("#suggestion", () => this.#generate(this.#example?.graph ?? "", { isGraphOwn: false }));
+    onClick("#tidy", () => this.#load({ task: "tidy", graph: session.work.graph }, { run: session.work.run }));
+    onClick("#clear", () => {
+      session.edit({ graph: { ...EMPTY, directed: this.#directed.checked }, isGraphOwn: true });
+      pointer.take("draw");
+    });
+    this.#directed.addEventListener("change", () => canvas.edit(setDirected(session.work.graph, this.#directed.checked)));
+    session.onChange(() => this.#redraw());
+  }
+
+  get #example() {
+    return this.examples.find(({ name }) => `${name}.rules` === this.session.work.rules.name);
+  }
+
+  #offerExamples() {
+    const menu = find(document, "#examples", HTMLElement);
+    for (const topic of new Set([null, ...this.examples.map((example) => example.topic)])) {
+      const entries = this.examples.filter((example) => example.topic === topic).map((example) => {
+        const entry = html("button", { type: "button" }, html("b", {}, example.name), html("span", {}, example.summary));
+        entry.addEventListener("click", () => this.#openExample(example));
+        return entry;
+      });
+      if (entries.length > 0) menu.append(html("section", {}, html("h3", {}, topic ?? "Start here"), ...entries));
+    }
+  }
+
+  /** @param {Example} example */
+  async #openExample({ name, text, graph }) {
+    const change = { rules: { name: `${name}.rules`, text }, policy: "" };
+    if (this.session.work.isGraphOwn) this.session.edit(change);
+    else await this.#generate(graph, { ...change, isGraphOwn: false });
+  }
+
+  /** @param {Opening["generators"]} generators */
+  #offerGenerators(generators) {
+    const samples = new Map(Object.entries(SAMPLE));
+    for (const [form, what] of generators) {
+      const spec = form.replace(/[A-Z]/g, (letter) => samples.get(letter) ?? "");
+      const entry = html("button", { type: "button" }, html("b", {}, form), html("span", {}, what));
+      entry.addEventListener("click", () => this.#generate(spec));
+      find(document, "#generators", HTMLElement).append(entry);
+    }
+    find(document, "#generate", HTMLFormElement).addEventListener("submit", (event) => {
+      event.preventDefault();
+      void this.#generate(this.#spec.value.trim());
+    });
+  }
+
+  #offerFiles() {
+    const picker = find(document, "#files", HTMLInputElement);
+    onClick("#open", () => picker.click());
+    picker.addEventListener("change", async () => {
+      await this.#open([...(picker.files ?? [])]);
+      picker.value = "";
+    });
+    addEventListener("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
+    addEventListener("drop", (event) => {
+      if (!event.dataTransfer?.files.length) return;
+      event.preventDefault();
+      void this.#open([...event.dataTransfer.files]);
+    });
+  }
+
+  /** @param {File[]} files The server decodes them, as the command line would. */
+  async #open(files) {
+    for (const file of files) await this.#load({ task: "open", name: file.name, base64: await base64(file) });
+  }
+
+  /**
+   * Asking for the same random graph again gives another.
+   * @param {string} spec
+   * @param {Partial<Work>} [change]
+   */
+  #generate(spec, change) {
+    const seed = !change && spec === this.session.work.graph.name ? Math.floor(Math.random() * 1e9) : 0;
+    return this.#load({ task: "generate", spec, seed }, change);
+  }
+
+  /**
+   * @param {Parameters<typeof ask>[0]} task One that answers with rules or a graph.
+   * @param {Partial<Work>} [change]
+   */
+  async #load(task, change) {
+    const { value, problems } = await this.session.during(ask(task));
+    if (value) this.session.edit({ ...(value.graph ? { isGraphOwn: true } : { policy: "" }), ...value, ...change });
+    if (problems.length > 0) await this.session.complain(problems);
+  }
+
+  #redraw() {
+    const { graph } = this.session.work;
+    const suggested = this.#example?.graph;
+    this.#suggestion.hidden = suggested === undefined || suggested === graph.name || graph.name === EMPTY.name;
+    this.#suggestion.textContent = `Try ${suggested}`;
+    if (graph === this.#graph) return;
+    this.#graph = graph;
+    this.#spec.value = graph.name.includes(":") ? graph.name : "";
+    this.#directed.checked = graph.directed;
+    const size = `${counted(graph.vertices.length, "vertex", "vertices")}, ${counted(graph.edges.length, "edge")}`;
+    this.#spec.title = `${graph.name}: ${size}`;
+  }
+}
+
+/**
+ * @param {File} file
+ * @returns {Promise<string>}
+ */
+function base64(file) {
+  return new Promise((resolve) => {
+    const reader = new FileReader();
+    reader.onloadend = () => resolve(String(reader.result).split(",")[1] ?? "");
+    reader.readAsDataURL(file);
+  });
+}

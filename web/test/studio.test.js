@@ -1,0 +1,196 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+
+import { HOSTILE, HOSTILE_GRAPH, assertStaysText, file, inBrowser, labels, pathOf, rewrite, settled } from "./support.js";
+
+const text = (page, selector) => page.locator(selector).first().innerText();
+const disc = (page, name) => page.locator(`.vertex[data-name="${name}"] .disc`);
+const spelt = async (page) => [...(await labels(page)).values()].join("");
+
+async function click(page, name) {
+  await page.getByRole("button", { name, exact: true }).click();
+  await settled(page);
+}
+
+async function press(page, ...keys) {
+  for (const key of keys) {
+    await page.keyboard.press(key);
+    await settled(page);
+  }
+}
+
+async function drag(page, from, to) {
+  await page.mouse.move(...from);
+  await page.mouse.down();
+  await page.mouse.move(...to, { steps: 3 });
+  await page.mouse.up();
+  await settled(page);
+}
+
+async function download(page, kind, name) {
+  await click(page, "Download");
+  const [saved] = await Promise.all([page.waitForEvent("download"), page.locator(`#save-${kind}`).click()]);
+  await saved.saveAs(pathOf(name));
+  return readFileSync(pathOf(name), "utf8");
+}
+
+inBrowser("a broken rule shows its error in place, and mending it clears it", async ({ page, studio }) => {
+  await studio();
+  const editor = page.getByLabel("The rule file");
+  const sound = await editor.inputValue();
+  await editor.fill(`# Élu 😀\n${sound.replace("+= v.weight", "+= v.wieght")}`);
+  await settled(page);
+  assert.match(await text(page, ".rules .problems"), /wieght[^]*did you mean weight/);
+  assert.match((await page.locator(".wrong").allTextContents()).join(""), /^(v\.)?wieght$/);
+  assert.ok(await page.getByRole("button", { name: "Step" }).isDisabled());
+
+  await editor.fill(sound);
+  await settled(page);
+  assert.equal(await page.locator(".rules .notice").count(), 0);
+  assert.deepEqual(await page.getByLabel("Rule R2, before and after").locator("text").allTextContents(), [..."CvvEvv"]);
+});
+
+inBrowser("draw a tree, fire a rule by clicking, and get 1/5 from exact", async ({ page, studio }) => {
+  await studio();
+  await click(page, "Clear");
+  const [a, b, c, d, e] = [[620, 300], [740, 300], [860, 300], [980, 220], [980, 380]];
+  await page.mouse.click(...a);
+  for (const edge of [[a, b], [b, c], [c, d]]) await drag(page, ...edge);
+  await page.mouse.click(...e);
+  await settled(page);
+  assert.match(await text(page, ".status"), /not a tree/);
+  await drag(page, c, e);
+
+  await click(page, "Use");
+  const offered = await page.locator(".enabled").evaluateAll((all) => all.map(({ dataset }) => dataset.centre));
+  assert.deepEqual(offered, ["a", "d", "e"]);
+  await page.locator(".enabled[data-centre=d]").click();
+  await settled(page);
+  assert.equal(await spelt(page), "CCCPC");
+  await disc(page, "c").click();
+  await settled(page);
+  assert.match(await text(page, ".reasons"), /R1 does not apply: count\(v -- :C\) == 1 is false, since .* is 2/);
+  assert.equal(await page.getByLabel("weight", { exact: true }).inputValue(), "2");
+  await click(page, "Undo");
+  assert.equal(await spelt(page), "CCCCC");
+
+  await click(page, "Exact");
+  await page.waitForSelector("dialog .tiles");
+  assert.equal(await page.getByLabel("Who is elected").locator("text", { hasText: "1/5" }).count(), 5);
+  await press(page, "Escape");
+  await download(page, "graph", "drawn.dot");
+  assert.equal(rewrite("exact tree_election drawn.dot --policy leaves").elected.b.exact, "11/36");
+});
+
+inBrowser("the keyboard alone draws, fires and undoes", async ({ page, studio }) => {
+  await studio("tree_election", "path:2");
+  await page.locator(".screen").focus();
+  await press(page, "ArrowRight", "ArrowRight", "n", "Enter");
+  assert.equal(await spelt(page), "CCP");
+  await press(page, "e", "ArrowLeft", "ArrowLeft", "e");
+  assert.match(await text(page, ".status"), /not a tree[^]*no rule applies/);
+  await press(page, "Delete", "s", "s");
+  assert.match(await spelt(page), /^(EP|PE)$/);
+  await press(page, "Control+z", "Control+z", "Control+z", "Control+z");
+  assert.equal(await spelt(page), "CCP");
+});
+
+inBrowser("an algorithm recovers from a change in mid-run, and a reload loses nothing", async ({ page, studio, show }) => {
+  const rules = "var d = 9 rule Fix: v if v.d != v.index => v.d = v.index";
+  await studio(file("mend.rules", rules), "path:3");
+  const faces = () => page.locator(".letters").allTextContents();
+  await page.getByLabel("Steps a second").selectOption("100");
+  await click(page, "Play");
+  await page.waitForSelector(".ending");
+  await disc(page, 1).click();
+  await page.getByLabel("d", { exact: true }).fill("7");
+  await press(page, "Enter");
+  assert.deepEqual(await faces(), ["0", "7", "2"]);
+
+  await page.reload();
+  await settled(page);
+  assert.deepEqual(await faces(), ["0", "7", "2"]);
+  await click(page, "Step");
+  assert.deepEqual(await faces(), ["0", "1", "2"]);
+  assert.equal(await download(page, "rules", "saved.rules"), rules);
+
+  await download(page, "page", "saved.html");
+  await show("saved.html");
+  await page.getByLabel("Step number").fill("4");
+  assert.deepEqual(await faces(), ["0", "7", "2"]);
+});
+
+inBrowser("a label set before the first step is where the questions start", async ({ page, studio }) => {
+  await studio("tree_election", "path:3");
+  await disc(page, 0).click();
+  await page.locator(".fields select").selectOption("P");
+  await settled(page);
+  await click(page, "Exact");
+  await page.waitForSelector("dialog .tiles");
+  assert.equal(await page.getByLabel("Who is elected").locator("text", { hasText: "1/2" }).count(), 2);
+});
+
+inBrowser("endless work shows progress and stops, and the studio goes on", async ({ page, studio }) => {
+  await studio("tree_election", "path:40");
+  await click(page, "Estimate");
+  await page.getByLabel("Trials").fill("1000000000000");
+  await page.keyboard.press("Enter");
+  await page.getByText(/of 1,000,000,000,000 trials/).waitFor();
+  await click(page, "Stop");
+  await page.getByText("Cut short").waitFor();
+  await press(page, "Escape");
+
+  // No step of these rules ends in years, and typing over them must not wait for it.
+  const editor = page.getByLabel("The rule file");
+  const sound = await editor.inputValue();
+  await editor.fill("rule Slow: v if sum(count(j in 0..99999999 if j < i) for i in 0..99999999) < 0 => skip");
+  await page.waitForRequest("**/follow");
+  await editor.fill(sound);
+  await settled(page);
+  assert.equal(await page.locator(".enabled").count(), 2);
+});
+
+inBrowser("check on a family replays its counterexample", async ({ page, studio }) => {
+  await studio();
+  await click(page, "Check");
+  await page.getByText("Correct.").waitFor();
+  await page.getByPlaceholder("this graph").fill("connected:1..4");
+  await page.keyboard.press("Enter");
+  await page.waitForSelector("dialog .replay");
+  assert.deepEqual([...(await labels(page, "dialog")).values()], ["C", "C", "C"]);
+});
+
+inBrowser("files open as they are saved, and a hostile name stays text", async ({ page, studio }) => {
+  await studio();
+  const utf16 = Buffer.from("\ufefflabels A, Élu\r\nelect Élu\r\nrule R: v:A => v:Élu\r\n", "utf16le");
+  await page.locator("#files").setInputFiles([file("my.rules", utf16), file("hostile.dot", HOSTILE_GRAPH)].map(pathOf));
+  await page.getByText(HOSTILE).last().waitFor();
+  await settled(page);
+  await page.locator(".screen").focus();
+  await press(page, "ArrowRight", "Enter");
+  assert.equal((await labels(page)).get(HOSTILE), "Élu");
+  assert.equal(await text(page, ".inspector h2"), `Vertex ${HOSTILE}`);
+  await click(page, "Estimate");
+  await page.waitForSelector("dialog .tiles");
+  await assertStaysText(page);
+  await press(page, "Escape");
+
+  await page.locator("#files").setInputFiles(pathOf(file("broken.dot", "graph { a -- }")));
+  await page.waitForSelector(".status .notice.bad");
+  assert.equal((await labels(page)).size, 4);
+});
+
+inBrowser("every example opens on a graph that suits it, and takes a step", async ({ page, studio }) => {
+  await studio();
+  const count = await page.locator("#examples button").count();
+  assert.ok(count > 0);
+  for (let i = 0; i < count; i++) {
+    await click(page, "Examples");
+    await page.locator("#examples button").nth(i).click();
+    await settled(page);
+    const name = await text(page, ".rules h2");
+    assert.deepEqual(await page.locator(".notice.bad, .status .notice").allInnerTexts(), [], name);
+    await click(page, "Step");
+    assert.match(await text(page, ".status h2"), /^Step 1/, name);
+  }
+});

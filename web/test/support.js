@@ -1,0 +1,87 @@
+// A real Chromium, the real binary, and a page that may neither log an error nor reach the network.
+
+import assert from "node:assert/strict";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join, resolve } from "node:path";
+import { createInterface } from "node:readline";
+import { after, test } from "node:test";
+import { pathToFileURL } from "node:url";
+
+import { chromium } from "playwright-core";
+
+const target = process.env.CARGO_TARGET_DIR ?? resolve(import.meta.dirname, "../../target");
+const BINARY = process.env.REWRITE ?? join(target, "debug/rewrite");
+const CHROMIUM =
+  process.env.CHROMIUM ??
+  process.env.PATH.split(delimiter)
+    .flatMap((folder) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)))
+    .find(existsSync);
+assert.ok(CHROMIUM || !process.env.CI, "Chromium is not installed");
+
+export const HOSTILE = "</script><b>";
+export const HOSTILE_GRAPH = `graph { "${HOSTILE}" -- "<!--" -- "__proto__"; "<!--" -- "a&amp;\\"b" }`;
+
+const folder = mkdtempSync(join(tmpdir(), "rewrite-"));
+let browser;
+after(async () => {
+  await (await browser)?.close();
+  rmSync(folder, { recursive: true });
+});
+
+export const pathOf = (name) => join(folder, name);
+
+export function file(name, content) {
+  writeFileSync(pathOf(name), content);
+  return name;
+}
+
+/** Runs `rewrite` with `--json`. Spaces part the arguments. */
+export function rewrite(line, code = 0) {
+  const done = spawnSync(BINARY, [...line.split(" "), "--json"], { cwd: folder, encoding: "utf8", maxBuffer: 1 << 28 });
+  assert.equal(done.status, code, done.error ?? done.stderr);
+  return JSON.parse(done.stdout);
+}
+
+/** A test that is given a page, with `show` to open a file in it and `studio` to start a studio for it. */
+export function inBrowser(name, body) {
+  test(name, { skip: !CHROMIUM && "Chromium is not on the PATH; CHROMIUM can name it" }, async (context) => {
+    browser ??= chromium.launch({ executablePath: CHROMIUM });
+    const page = await (await browser).newPage({ viewport: { width: 1280, height: 800 } });
+    context.after(() => page.close());
+    const [faults, own] = [[], ["data:", "blob:"]];
+    page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+    page.on("pageerror", (error) => faults.push(error.stack));
+    page.on("request", (request) => own.some((it) => request.url().startsWith(it)) || faults.push(request.url()));
+    const visit = (address) => {
+      own.push(address);
+      return page.goto(address);
+    };
+    const studio = async (...args) => {
+      const server = spawn(BINARY, ["studio", ...args, "--port", "0", "--no-open"], { cwd: folder });
+      context.after(() => server.kill());
+      const [line] = await once(createInterface(server.stdout), "line");
+      await visit(line.match(/http:\S+/)[0]);
+      await settled(page);
+    };
+    await body({ page, studio, show: (name) => visit(pathToFileURL(pathOf(name)).href) });
+    assert.deepEqual(faults, []);
+  });
+}
+
+/** Waits until the studio has all its answers. */
+export const settled = (page) => page.waitForSelector("body[aria-busy=false]");
+
+/** The label that each vertex is drawn with, by name. */
+export async function labels(page, within = "body") {
+  const read = (all) => all.map(({ dataset }) => [dataset.name, dataset.label]);
+  return new Map(await page.locator(`${within} .vertex`).evaluateAll(read));
+}
+
+/** Checks that the hostile name is on show as text, and made no element. */
+export async function assertStaysText(page) {
+  assert.ok((await page.locator("body").innerText()).includes(HOSTILE));
+  assert.equal(await page.locator("body > b, b b, svg b").count(), 0);
+}
