@@ -16,6 +16,8 @@ mod statistics;
 mod step;
 mod stepper;
 mod sweep;
+#[cfg(test)]
+mod tests;
 mod violation;
 
 use serde::{Deserialize, Serialize};

@@ -54,7 +54,7 @@ impl Value {
 pub struct Snapshot<'g> {
     rules: Rules,
     graph: Cow<'g, Graph>,
-    state: State<f64>,
+    pub(super) state: State<f64>,
 }
 
 impl<'g> Snapshot<'g> {

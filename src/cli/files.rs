@@ -44,7 +44,9 @@ enum Way {
     Replace(PathBuf),
     /// A pipe or a device, which cannot be replaced.
     Stream,
+    /// Opening these two again would let the file and the messages write over each other.
     Stdout,
+    Stderr,
 }
 
 impl OutputFile {
@@ -58,12 +60,14 @@ impl OutputFile {
             console::reserve_stdout();
             return Ok(Way::Stdout);
         }
-        let is_descriptor = path.starts_with("/dev/fd") || path == Path::new("/dev/stderr");
+        if path == Path::new("/dev/stderr") {
+            return Ok(Way::Stderr);
+        }
         let real = match fs::metadata(path) {
             _ if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) => {
                 return Err(io::ErrorKind::IsADirectory.into());
             }
-            Ok(found) if is_descriptor || !found.is_file() => return Ok(Way::Stream),
+            Ok(found) if path.starts_with("/dev/fd") || !found.is_file() => return Ok(Way::Stream),
             Ok(_) => OpenOptions::new().append(true).open(path).and_then(|_| fs::canonicalize(path))?,
             Err(error) if error.kind() == io::ErrorKind::NotFound => std::path::absolute(path)?,
             Err(error) => return Err(error),
@@ -84,6 +88,7 @@ impl OutputFile {
         let opened = || -> io::Result<(Box<dyn Write>, _)> {
             Ok(match &self.way {
                 Way::Stdout => (Box::new(io::stdout()), None),
+                Way::Stderr => (Box::new(io::stderr()), None),
                 Way::Stream => (Box::new(OpenOptions::new().append(true).open(&self.path)?), None),
                 Way::Replace(real) => {
                     let draft = draft_beside(real)?;

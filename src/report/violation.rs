@@ -9,7 +9,12 @@ use crate::diagnostic::printable;
 /// Several lines, without a final line break.
 impl Display for Violation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let when = if self.step == 0 { "at the start".to_owned() } else { format!("after step {}", self.step) };
+        let when = match (self.step, self.property.starts_with("finally")) {
+            (0, true) => "in the final state, which is the start".to_owned(),
+            (step, true) => format!("in the final state, after step {step}"),
+            (0, false) => "at the start".to_owned(),
+            (step, false) => format!("after step {step}"),
+        };
         write!(f, "Failed {when}: `{}` (line {})", printable(&self.property), self.line)?;
         for evidence in &self.evidence {
             write!(f, "\n  {evidence}")?;

@@ -183,3 +183,44 @@ impl Queue {
         (!(crew.is_cancelled)()).then(|| start..after(start))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::diagnostic::Source;
+    use crate::graph::Graph;
+    use crate::policy::AnyPolicy;
+    use crate::program::Program;
+    use crate::semantics::{Instance, Overrides};
+    use crate::simulate::Bounds;
+
+    /// A thousand trials in some shards, of which each trial ends with the given chance.
+    fn trials(chance: f64, shards: u64, threads: usize) -> (Tally, Vec<Option<Limit>>) {
+        let text = format!("var ends = bernoulli({chance})  rule Spin: v if not v.ends => skip");
+        let program = Program::compile(Source::new("spin.rules", &text), &[]).unwrap();
+        let instance = Instance { program: &program, graph: &Graph::generate("path:1", 0).unwrap() };
+        let (policy, bounds) = (AnyPolicy::named("uniform").unwrap(), Bounds { steps: 10, time: None });
+        let simulation = Simulation::new(instance, &Overrides::default(), policy, bounds, 1).unwrap();
+        let crew = Crew { threads, is_cancelled: &|| false, progress: &|_| () };
+
+        let (mut tally, mut limits) = (Tally::new(instance), Vec::new());
+        for remainder in 0..shards {
+            let part = simulation.trials(Numbers { end: 1000, remainder, stride: shards }, true, crew).unwrap();
+            tally.merge(&part.tally);
+            limits.push(part.limit);
+        }
+        limits.dedup();
+        (tally, limits)
+    }
+
+    #[test]
+    fn a_hundred_endless_trials_end_the_job_however_it_is_split() {
+        for (chance, run, limit) in [(0.0, 100, Some(Limit::UnfinishedTrials)), (0.05, 1000, None)] {
+            let whole = trials(chance, 1, 1);
+            assert_eq!((whole.0.trials, &whole.1[..]), (run, &[limit][..]));
+            for (shards, threads) in [(1, 3), (7, 2), (150, 1)] {
+                assert_eq!(trials(chance, shards, threads), whole, "{shards} shards");
+            }
+        }
+    }
+}

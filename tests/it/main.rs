@@ -2,8 +2,11 @@
 #![cfg(feature = "cli")]
 
 mod cases;
+mod catalogue;
 mod check;
+mod docs;
 mod errors;
+mod estimate;
 mod exact;
 mod exact_random;
 mod graph_dot;
@@ -15,8 +18,13 @@ mod graph_round_trip;
 mod graph_samples;
 mod graph_support;
 mod language;
+mod library;
 mod lint;
+mod output;
 mod pictures;
 mod random_rules;
+mod run;
+mod shards;
 mod studio;
 mod support;
+mod sweep;

@@ -1,0 +1,103 @@
+//! Nothing is lost, and names stay text.
+#![cfg(unix)]
+
+use std::fs;
+use std::os::unix::fs::{PermissionsExt, symlink};
+
+use serde_json::json;
+
+use crate::support::Folder;
+
+const SPIN: &str = "rule Spin: v => skip";
+
+#[test]
+fn a_final_state_can_start_another_run() {
+    let folder = Folder::new().file("g.dot", "graph { a -- b -- c }");
+    for file in ["end.dot", "end.graphml", "end.gml"] {
+        let first = folder.rewrite(&format!("run tree_election g.dot --json --output {file}")).expect(0).json();
+        let second = folder.rewrite(&format!("run tree_election {file} --json --labels-from label")).expect(0).json();
+        assert_eq!(json!([second["steps"], second["labels"]]), json!([0, first["labels"]]), "{file}");
+    }
+}
+
+#[test]
+fn a_bad_path_is_refused_before_the_work() {
+    let folder = Folder::new().file("spin.rules", SPIN);
+    for (flag, cause) in [
+        ("--output no/x.csv", "make its folder first"),
+        ("--series .", "cannot write ."),
+        ("--output x.pdf", "not one for results"),
+    ] {
+        folder.rewrite(&format!("run spin.rules path:2 --max-steps 1e15 {flag}")).expect(2).says(cause);
+    }
+}
+
+#[test]
+fn an_old_file_survives_a_failure_and_keeps_its_permissions_and_links() {
+    let folder =
+        Folder::new().file("old.csv", "precious").file("zero.rules", "var x = 2\nrule R: v => v.x = 2 div v.x - 1");
+    let mode = |name| fs::metadata(folder.path().join(name)).unwrap().permissions().mode() & 0o777;
+    fs::set_permissions(folder.path().join("old.csv"), fs::Permissions::from_mode(0o640)).unwrap();
+    symlink("old.csv", folder.path().join("link.csv")).unwrap();
+
+    folder.rewrite("run zero.rules path:1 --series old.csv --output old.csv").expect(2);
+    assert_eq!((folder.read("old.csv"), fs::read_dir(folder.path()).unwrap().count()), ("precious".to_owned(), 3));
+
+    folder.rewrite("run tree_election path:1 --output link.csv --series new.csv").expect(0);
+    assert_eq!(folder.read("old.csv"), "vertex,label,weight\n0,E,1\n");
+    assert_eq!((mode("old.csv"), mode("new.csv")), (0o640, mode("zero.rules")));
+}
+
+#[test]
+fn standard_output_and_pipes_can_take_a_file() {
+    let folder = Folder::new();
+    let table = "vertex,count,p,low,high\n0,10000,1,";
+    for tail in ["/dev/stdout > t; cat t", "- | cat", ">(cat) > /dev/null"] {
+        let outcome = folder.shell(&format!("(rewrite estimate tree_election path:1 --output {tail}) | cat")).expect(0);
+        assert!(outcome.stdout.starts_with(table) && outcome.stdout.lines().count() == 2, "{tail}: {outcome:?}");
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    let folder = Folder::new().file("spin.rules", SPIN);
+    for line in [
+        "run spin.rules path:2 --trace --max-steps 1e15",
+        "run tree_election path:20000 --json",
+        "graph path:100000 --to dot",
+    ] {
+        assert_eq!(folder.shell(&format!("set -o pipefail; rewrite {line} | head -1")).expect(0).stderr, "", "{line}");
+    }
+    folder.shell("rewrite run tree_election path:20000 --trace --output end.csv | head -1").expect(0);
+    assert!(folder.read("end.csv").contains(",E,20000\n"));
+}
+
+#[test]
+fn ctrl_c_prints_what_there_is() {
+    let folder = Folder::new().file("spin.rules", format!("assume cycle\n{SPIN}"));
+    // The warning about the graph comes once Ctrl-C is being listened for.
+    let interrupt = |line: &str| {
+        let start = format!("rm -f said; mkfifo said; set -m; rewrite {line} --json 2> said & exec 3< said");
+        folder.shell(&format!("{start}; read -r <&3; sleep 0.3; kill -INT $!; wait $!")).expect(130).json()
+    };
+    let estimate = interrupt("estimate tree_election cycle:3 --trials 1e15");
+    assert_eq!((&estimate["partial"], &estimate["trials"]), (&json!(true), &estimate["winners"]["none"]));
+    assert_eq!(interrupt("estimate spin.rules path:2 --max-steps 1e15")["trials"], 0);
+    assert_eq!(interrupt("run spin.rules path:2 --max-steps 1e15")["limit"], "interrupted");
+}
+
+#[test]
+fn names_stay_text_in_the_terminal_and_in_csv() {
+    let folder = Folder::new().file("g.dot", "graph { \"=1+1\" -- \"\x1b[2Jx\" -- c -- \"=1+1\" -- \"\x1b]0;y\" }");
+    for line in ["run tree_election g.dot --trace", "estimate tree_election g.dot", "graph g.dot"] {
+        let outcome = folder.rewrite(line);
+        assert!(
+            outcome.stdout.contains("\\u{1b}[2Jx") && !(outcome.stdout + &outcome.stderr).contains('\x1b'),
+            "{line}"
+        );
+    }
+    for question in ["run", "estimate"] {
+        folder.rewrite(&format!("{question} tree_election g.dot --output t.csv"));
+        assert!(folder.read("t.csv").contains("\n'=1+1,"), "{question}");
+    }
+}

@@ -1,0 +1,41 @@
+//! `rewrite sweep`
+
+use serde_json::json;
+
+use crate::support::Folder;
+
+const COUNT: &str = "param k = 1\nparam r: real = 1\nvar x = 0\npolicy clocks
+    rule Up: v if v.x < k rate r => v.x += 1\nfinally count(v if v.x == 9) == 0";
+
+#[test]
+fn there_is_a_row_for_each_graph_and_combination() {
+    let folder = Folder::new().file("count.rules", COUNT);
+    let line = "sweep count.rules path:2..3 --set k=1,5 --set r=1/2,2 --trials 50 --seed 1";
+    let sweep = folder.rewrite(&format!("{line} --json --output t.csv")).expect(0).json();
+    let rows = sweep["rows"].as_array().unwrap();
+    assert_eq!(
+        json!(rows.iter().map(|row| &row["steps"]["mean"]).collect::<Vec<_>>()),
+        json!([2.0, 2.0, 10.0, 10.0, 3.0, 3.0, 15.0, 15.0])
+    );
+    assert_eq!(json!([rows[6]["graph"], rows[6]["params"]]), json!(["path:3", {"k": 5, "r": 0.5}]));
+
+    let alone = folder.rewrite("estimate count.rules path:3 --set k=5 --set r=1/2 --trials 50 --seed 1 --json").json();
+    alone.as_object().unwrap().iter().for_each(|(key, value)| assert_eq!(&rows[6][key], value, "{key}"));
+
+    let table = folder.read("t.csv");
+    let lines: Vec<Vec<_>> = table.lines().map(|line| line.split(',').collect()).collect();
+    let column = lines[0].iter().position(|heading| *heading == "time.mean").unwrap();
+    assert_eq!((lines.len(), lines[7][column]), (9, &*alone["time"]["mean"].to_string()));
+    insta::assert_snapshot!(folder.rewrite(line).stdout);
+}
+
+#[test]
+fn failures_limits_and_bad_values_decide_the_exit_code() {
+    let folder = Folder::new().file("count.rules", COUNT);
+    let sweep = |rest| folder.rewrite(&format!("sweep count.rules --trials 9 --json path:2 {rest}"));
+    sweep("--set k=1,20 --max-steps 30").expect(3);
+    sweep("--set k=20,9 --max-steps 30").expect(1);
+    sweep("--set k=1,x").expect(2).says("`--set k=x`");
+    sweep("missing.dot").expect(2).says("missing.dot");
+    sweep("--output t.dot").expect(2).says("a sweep is a table");
+}
