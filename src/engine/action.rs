@@ -49,30 +49,17 @@ pub(super) enum Effect {
 /// What a step is to do.
 #[derive(Default)]
 pub(super) struct Effects {
-    pub list: Vec<Effect>,
-    /// Where the effects of each application end.
-    pub ends: Vec<usize>,
+    /// Each with the position of its cause among the step's applications.
+    pub list: Vec<(u32, Effect)>,
+    /// The application being performed.
+    pub cause: u32,
     pub fields: Vec<Word>,
 }
 
 impl Effects {
-    #[inline]
-    pub fn clear(&mut self) {
-        self.list.clear();
-        self.ends.clear();
-        self.fields.clear();
-    }
-
-    /// Each effect with the position of its cause.
-    #[inline]
-    pub fn with_causes(&self) -> impl Iterator<Item = (usize, Effect)> {
-        let mut cause = 0;
-        self.list.iter().enumerate().map(move |(position, &effect)| {
-            while self.ends[cause] <= position {
-                cause += 1;
-            }
-            (cause, effect)
-        })
+    #[inline(always)]
+    pub fn push(&mut self, effect: Effect) {
+        self.list.push((self.cause, effect));
     }
 }
 
@@ -134,28 +121,34 @@ pub(super) fn perform(acts: &[Act], machine: &mut Machine, effects: &mut Effects
         {
             machine.fail(fault);
         }
-        effects.list.push(Effect::Write { target: *target, row, word });
+        effects.push(Effect::Write { target: *target, row, word });
     }
+}
+
+/// The same out of line, so that only the common path holds a copy.
+#[inline(never)]
+pub(super) fn perform_apart(acts: &[Act], machine: &mut Machine, effects: &mut Effects) {
+    perform(acts, machine, effects);
 }
 
 fn perform_compound(act: &Act, machine: &mut Machine, effects: &mut Effects) {
     match act {
-        Act::Write { .. } => perform(std::slice::from_ref(act), machine, effects),
+        Act::Write { .. } => perform_apart(std::slice::from_ref(act), machine, effects),
         Act::Send { message, fields, receiver } => send(*message, fields, receiver.as_ref(), machine, effects),
         Act::Let { slot, value } => machine.slots[*slot] = value.run(machine),
         Act::If { arms, otherwise } => {
             let body = arms.iter().find(|(test, _)| test.holds(machine)).map_or(otherwise, |(_, body)| body);
-            perform(body, machine, effects);
+            perform_apart(body, machine, effects);
         }
         Act::For { scan, body } => scan.every(machine, |machine| {
-            perform(body, machine, effects);
+            perform_apart(body, machine, effects);
             if effects.list.len() > limits::REPETITIONS {
                 machine.fail(Limit::Repetitions.into());
             }
         }),
         Act::Pick { scan, slots, body, otherwise } => {
             let found = pick(scan, slots, machine, &mut effects.fields);
-            perform(if found { body } else { otherwise }, machine, effects);
+            perform_apart(if found { body } else { otherwise }, machine, effects);
         }
     }
 }
@@ -177,12 +170,7 @@ fn send(message: usize, fields: &[Code], receiver: Option<&Code>, machine: &mut 
             machine.fail(Fault::NoChannel);
             return;
         };
-        effects.list.push(Effect::Send {
-            receiver,
-            channel: channel as u32,
-            message: message as u32,
-            fields: first_field,
-        });
+        effects.push(Effect::Send { receiver, channel: channel as u32, message: message as u32, fields: first_field });
     }
 }
 

@@ -14,8 +14,7 @@ impl<'a> Engine<'a> {
     pub(super) fn counted_at(&mut self, v: Vertex) -> impl Iterator<Item = (&'a CountedRule, f64)> {
         let (plan, machine) = (self.plan, &mut self.machine);
         let rules = plan.counted_by_label[machine.label(v) as usize].iter().map(|&position| &plan.counted[position]);
-        // The centre was weighed in this very state, and met no fault.
-        rules.filter_map(move |rule| Some((rule, rule.weight(machine, v).ok().filter(|&weight| weight > 0.0)?)))
+        rules.map(move |rule| (rule, rule.weight(machine, v))).filter(|&(_, weight)| weight > 0.0)
     }
 
     /// One of the applications behind an entry of a sampler, in proportion to their rates.

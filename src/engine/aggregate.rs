@@ -98,6 +98,7 @@ impl Compiler<'_> {
             neighbour: Filter { slot, labels: hop.labels.clone(), code },
             edge,
             reads: reads.into_iter().filter_map(|(subject, _)| subject.cell()).collect(),
+            weighed_under: None,
         };
         self.width += if tally.is_plain_count { 1 } else { 2 };
         Some(self.tallies.insert_full(key, tally).0)
@@ -190,7 +191,7 @@ impl Compiler<'_> {
             let mut result = None;
             scan.every(machine, |machine| {
                 let term = body.run(machine);
-                result = Some(result.map_or(term, |so_far| operate(machine, operator, ty, so_far, term)));
+                result = Some(result.map_or(term, |so_far| machine.or_fail(operate(operator, ty, so_far, term))));
             });
             result.unwrap_or_else(|| default.run(machine))
         })

@@ -3,9 +3,10 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::machine::{Machine, Word, encode};
-use crate::program::{Pattern, Slot};
+use super::tally::only_neighbour;
+use crate::program::{CENTRE, Pattern, Slot};
 use crate::semantics::{Scope, each_match, range};
-use crate::value::{Comparison, Value};
+use crate::value::{Comparison, Value, Vertex};
 
 /// Some bits of a cell of a bound vertex.
 #[derive(Clone, Copy, Debug)]
@@ -17,8 +18,8 @@ pub(super) struct Field {
 
 impl Field {
     #[inline(always)]
-    fn read(self, machine: &Machine) -> Word {
-        machine.vertices.get(machine.bound(self.slot), self.cell) & self.mask
+    fn read(self, machine: &Machine, centre: Option<Vertex>) -> Word {
+        machine.vertices.get(centre.unwrap_or_else(|| machine.bound(self.slot)), self.cell) & self.mask
     }
 }
 
@@ -80,20 +81,34 @@ impl Code {
 
     #[inline(always)]
     pub fn run(&self, machine: &mut Machine) -> Word {
-        match self {
-            Code::Constant(word) => *word,
-            Code::Field(field) => field.read(machine),
-            Code::Widened(field) => (field.read(machine) as f64).to_bits() as Word,
-            Code::Within(field, interval) => interval.contains(field.read(machine)).into(),
-            Code::Computed(closure) => closure(machine),
-        }
+        self.run_at(machine, None)
     }
 
     #[inline(always)]
     pub fn holds(&self, machine: &mut Machine) -> bool {
+        self.holds_at(machine, None)
+    }
+
+    /// Code that reads nothing but the centre can be given it, instead of finding it bound.
+    #[inline(always)]
+    pub fn run_at(&self, machine: &mut Machine, centre: Option<Vertex>) -> Word {
         match self {
-            Code::Within(field, interval) => interval.contains(field.read(machine)),
-            other => other.run(machine) != 0,
+            Code::Constant(word) => *word,
+            Code::Field(field) => field.read(machine, centre),
+            Code::Widened(field) => (field.read(machine, centre) as f64).to_bits() as Word,
+            Code::Within(field, interval) => interval.contains(field.read(machine, centre)).into(),
+            Code::Computed(closure) => {
+                centre.into_iter().for_each(|v| machine.bind(CENTRE, v));
+                closure(machine)
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn holds_at(&self, machine: &mut Machine, centre: Option<Vertex>) -> bool {
+        match self {
+            Code::Within(field, interval) => interval.contains(field.read(machine, centre)),
+            other => other.run_at(machine, centre) != 0,
         }
     }
 
@@ -139,6 +154,8 @@ impl Code {
 pub(super) struct Scan {
     pub over: Over,
     pub guard: Option<Code>,
+    /// A plain count of just these matches, if one is kept, and the slot of the neighbour.
+    pub counted: Option<(Field, Slot)>,
 }
 
 pub(super) enum Over {
@@ -153,6 +170,15 @@ impl Scan {
         machine: &mut Machine,
         mut visit: impl FnMut(&mut Machine) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
+        if let Some((count, neighbour)) = self.counted {
+            let cell = machine.vertices.get(machine.bound(count.slot), count.cell);
+            if let Some(only) = only_neighbour(cell) {
+                machine.bind(neighbour, only);
+                return visit(machine);
+            } else if cell & count.mask == 0 {
+                return Continue(());
+            }
+        }
         let mut guarded =
             |machine: &mut Machine| match (self.guard.as_ref().is_none_or(|guard| guard.holds(machine)), machine.fault)
             {

@@ -6,14 +6,14 @@ use indexmap::IndexMap;
 use smallvec::SmallVec;
 
 use super::code::{Code, Field, Over, Scan};
-use super::machine::{Machine, Word, cell_of, decode, encode, real};
+use super::machine::{Word, cell_of, decode, encode, real};
 use super::reader::{Part, Reader, Route, Subject};
-use super::separate::constant;
-use super::tally::Tally;
+use super::separate::{OneHop, constant};
+use super::tally::{COUNT, Tally};
 use super::total::Total;
 use crate::program::{Domain, Expr, ExprKind, Pattern, Query, Slot};
 use crate::semantics::{Instance, Scope};
-use crate::value::{Function, Operator, Type, Value};
+use crate::value::{Fault, Function, Operator, Type, Value};
 
 /// How often code runs, which decides what is worth keeping up to date for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -129,7 +129,12 @@ impl<'a> Compiler<'a> {
                 Over::Range { slot: *slot, low: self.expr(low), high: self.expr(high) }
             }
         };
-        Scan { over, guard: query.guard.as_ref().map(|guard| self.expr(guard)) }
+        let counted =
+            OneHop::of_query(query).filter(|hop| hop.is_plain_count() && hop.link.edge.is_none()).and_then(|hop| {
+                let cell = self.tallies.get(&hop.key())?.cell;
+                Some((Field { slot: hop.link.from, cell, mask: COUNT }, hop.link.to.slot))
+            });
+        Scan { over, guard: query.guard.as_ref().map(|guard| self.expr(guard)), counted }
     }
 
     pub fn expr(&mut self, expr: &Expr) -> Code {
@@ -161,13 +166,16 @@ impl<'a> Compiler<'a> {
                 Code::test(move |machine| labels.contains(machine.edge_label(machine.bound(slot))))
             }
             ExprKind::Call(function, operand) => call(*function, self.expr(operand), operand.ty),
+            ExprKind::Chain(first, rest) if rest.len() == 1 => {
+                binary(rest[0].0, expr.ty, self.expr(first), self.expr(&rest[0].1))
+            }
             ExprKind::Chain(first, rest) => {
                 let (first, ty) = (self.expr(first), expr.ty);
                 let rest: Vec<_> = rest.iter().map(|(operator, operand)| (*operator, self.expr(operand))).collect();
                 Code::computed(move |machine| {
                     rest.iter().fold(first.run(machine), |left, (operator, right)| {
                         let right = right.run(machine);
-                        operate(machine, *operator, ty, left, right)
+                        machine.or_fail(operate(*operator, ty, left, right))
                     })
                 })
             }
@@ -227,10 +235,29 @@ fn call(function: Function, operand: Code, ty: Type) -> Code {
     }
 }
 
+/// Each common operation gets a closure of its own, in which no choice is left.
+fn binary(operator: Operator, ty: Type, a: Code, b: Code) -> Code {
+    macro_rules! closure {
+        ($operator:expr, $ty:expr) => {
+            Code::computed(move |machine| {
+                let result = operate($operator, $ty, a.run(machine), b.run(machine));
+                machine.or_fail(result)
+            })
+        };
+    }
+    match (operator, ty) {
+        (Operator::Add, Type::Int) => closure!(Operator::Add, Type::Int),
+        (Operator::Subtract, Type::Int) => closure!(Operator::Subtract, Type::Int),
+        (Operator::Add, Type::Real) => closure!(Operator::Add, Type::Real),
+        (Operator::Multiply, Type::Real) => closure!(Operator::Multiply, Type::Real),
+        _ => closure!(operator, ty),
+    }
+}
+
 #[inline(always)]
-pub(super) fn operate(machine: &mut Machine, operator: Operator, ty: Type, left: Word, right: Word) -> Word {
-    machine.or_fail(match ty {
+pub(super) fn operate(operator: Operator, ty: Type, left: Word, right: Word) -> Result<Word, Fault> {
+    match ty {
         Type::Real => operator.on_reals(real(left), real(right)).map(|result| encode(&Value::Real(result))),
         _ => operator.on_ints(left, right),
-    })
+    }
 }

@@ -4,14 +4,14 @@ use smallvec::SmallVec;
 
 use super::code::Code;
 use super::compile::{Compiler, Use};
-use super::machine::{Machine, encode, real};
+use super::machine::{Machine, Word, real};
 use super::reader::Route;
 use super::separate::{OneHop, conjuncts, is_own};
-use super::tally::{COUNT, Tally};
+use super::tally::{COUNT, Tally, only_neighbour};
 use crate::chance::Random;
 use crate::program::{CENTRE, Expr, Program, Rule, Slot, Timing};
-use crate::semantics::{Application, Origin, RunError, Scope, View, check_rate};
-use crate::value::{Value, Vertex};
+use crate::semantics::{Application, Origin, RunError, View, check_rate};
+use crate::value::Vertex;
 
 /// A rule taken apart into a hop, if it has one, and a guard that reads only the centre's row.
 pub(super) struct Countable<'e> {
@@ -49,9 +49,9 @@ impl<'e> Countable<'e> {
 pub(super) struct CountedRule {
     pub index: usize,
     via: Option<Via>,
-    guard: Code,
-    /// Of each application.
-    rate: Code,
+    guard: Option<Code>,
+    /// Of each application, where it is not 1.
+    rate: Option<Code>,
     pub is_immediate: bool,
     /// The cells of the centre that it reads.
     pub reads: Vec<usize>,
@@ -75,7 +75,8 @@ impl Compiler<'_> {
                 let edge = hop.link.edge.as_ref().map(|edge| edge.slot);
                 Some(Via { tally, cell: this.tallies[tally].cell, neighbour: hop.link.to.slot, edge })
             });
-            (via, this.all(countable.guard.iter().copied()), this.rate(rule, view))
+            let guard = (!countable.guard.is_empty()).then(|| this.all(countable.guard.iter().copied()));
+            (via, guard, this.rate(rule, view))
         });
         let reads =
             reads.iter().filter_map(|(subject, _)| subject.cell()).chain(via.as_ref().map(|via| via.cell)).collect();
@@ -83,37 +84,50 @@ impl Compiler<'_> {
         CountedRule { index, via, guard, rate, is_immediate, reads, bindings: rule.bindings.len() }
     }
 
-    /// 1 for a rule without a rate, and under a view that ignores it.
-    pub fn rate(&mut self, rule: &Rule, view: View) -> Code {
+    /// `None` for a rule without a rate, and under a view that ignores it.
+    pub fn rate(&mut self, rule: &Rule, view: View) -> Option<Code> {
         match (&rule.timing, view) {
-            (Timing::Rate(rate), View::Clocks) => self.expr(rate),
-            _ => Code::Constant(encode(&Value::Real(1.0))),
+            (Timing::Rate(rate), View::Clocks) => Some(self.expr(rate)),
+            _ => None,
         }
     }
 }
 
-/// The rate of the match that is bound, and 0 where its guard fails.
+/// The rate of a match whose guard holds.
 #[inline(always)]
-pub(super) fn rate_if(holds: bool, rate: &Code, rule: usize, machine: &mut Machine) -> Result<f64, RunError> {
-    let holds = machine.checked(holds).map_err(|fault| Origin::Guard(rule, machine.bound(CENTRE)).blame(fault))?;
-    if !holds {
-        return Ok(0.0);
-    }
-    let rate = real(rate.run(machine));
-    machine.checked(rate).and_then(check_rate).map_err(|fault| Origin::Timing(rule, machine.bound(CENTRE)).blame(fault))
+pub(super) fn rate_of(rate: Option<&Code>, machine: &mut Machine, centre: Option<Vertex>) -> f64 {
+    let Some(rate) = rate else { return 1.0 };
+    check_rate(real(rate.run_at(machine, centre))).unwrap_or_else(|fault| real(machine.fail(fault)))
 }
 
 impl CountedRule {
     /// The rates of its applications at `v`, added up. The label of `v` is one that it admits.
+    /// A fault is left in the machine.
     #[inline(always)]
-    pub fn weight(&self, machine: &mut Machine, v: Vertex) -> Result<f64, RunError> {
-        let matches = self.via.as_ref().map_or(1, |via| machine.vertices.get(v, via.cell) & COUNT);
-        if matches == 0 {
-            return Ok(0.0);
+    pub fn weight(&self, machine: &mut Machine, v: Vertex) -> f64 {
+        match self.ready(machine, v) {
+            0 => 0.0,
+            ready => ready as f64 * rate_of(self.rate.as_ref(), machine, Some(v)),
         }
-        machine.bind(CENTRE, v);
-        let holds = self.guard.holds(machine);
-        Ok(matches as f64 * rate_if(holds, &self.rate, self.index, machine)?)
+    }
+
+    /// How many of its matches at `v` pass the guard: all or none.
+    #[inline(always)]
+    fn ready(&self, machine: &mut Machine, v: Vertex) -> Word {
+        let matches = self.via.as_ref().map_or(1, |via| machine.vertices.get(v, via.cell) & COUNT);
+        if matches != 0 && self.guard.as_ref().is_none_or(|guard| guard.holds_at(machine, Some(v))) {
+            matches
+        } else {
+            0
+        }
+    }
+
+    /// Weighs it again, slowly, to tell where a fault lies.
+    pub fn check(&self, machine: &mut Machine, v: Vertex) -> Result<(), RunError> {
+        self.ready(machine, v);
+        machine.checked(()).map_err(|fault| Origin::Guard(self.index, v).blame(fault))?;
+        self.weight(machine, v);
+        machine.checked(()).map_err(|fault| Origin::Timing(self.index, v).blame(fault))
     }
 
     /// One of its applications at a centre where it has some, each equally likely.
@@ -126,10 +140,10 @@ impl CountedRule {
         random: &mut Random,
     ) -> Application {
         let Some(via) = &self.via else { return self.application([v; 4]) };
-        let tally = &tallies[via.tally];
-        match tally.only_neighbour(machine, v) {
+        match only_neighbour(machine.vertices.get(v, via.cell)) {
             Some(u) if via.edge.is_none() => self.application([v, u, u, u]),
             _ => {
+                let tally = &tallies[via.tally];
                 let port = tally.any_port(machine, v, random);
                 self.through(via, tally, machine, v, port)
             }

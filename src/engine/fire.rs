@@ -1,10 +1,12 @@
 //! One step: perform the actions, then land their effects.
 
 use super::Engine;
-use super::action::{Effect, Target, perform};
+use super::action::{Effect, Target, perform, perform_apart};
 use super::compile::operate;
-use super::machine::{Word, decode, decode_letter};
+use super::machine::{LABEL, Machine, Word, decode, decode_letter};
+use super::plan::Plan;
 use super::reader::{Part, Stale};
+use super::ripple::Ripple;
 use crate::chance::Random;
 use crate::limits::{self, Limit};
 use crate::program::{Label, Owner};
@@ -16,24 +18,25 @@ impl Engine<'_> {
     #[inline(always)]
     pub(super) fn prepare(&mut self, applications: &[Application], random: &mut Random) -> Result<(), RunError> {
         let Engine { plan, machine, effects, .. } = self;
-        effects.clear();
-        for application in applications {
+        effects.list.clear();
+        effects.fields.clear();
+        for (cause, application) in (0..).zip(applications) {
             let body = &plan.bodies[application.rule];
+            effects.cause = cause;
             if let (Some(channel), Some(receive)) = (machine.enter(application, body.receive.as_ref()), &body.receive) {
-                effects.list.push(Effect::Receive { sender: machine.bound(receive.sender), channel: channel as u32 });
+                effects.push(Effect::Receive { sender: machine.bound(receive.sender), channel: channel as u32 });
             }
             if body.is_random {
-                machine.drawing_from(random, |machine| perform(&body.acts, machine, effects));
+                machine.drawing_from(random, |machine| perform_apart(&body.acts, machine, effects));
             } else {
                 perform(&body.acts, machine, effects);
             }
             machine.checked(()).map_err(|fault| origin(application).blame(fault))?;
-            effects.ends.push(effects.list.len());
         }
         if applications.len() > 1 && plan.writes_beyond_centre {
-            let writes = effects.with_causes().filter_map(|(cause, effect)| match effect {
+            let writes = effects.list.iter().filter_map(|&(cause, effect)| match effect {
                 Effect::Write { target, row, .. } => {
-                    Some((cause, Place { owner: target.owner, row, variable: target.variable() }))
+                    Some((cause as usize, Place { owner: target.owner, row, variable: target.variable() }))
                 }
                 _ => None,
             });
@@ -49,60 +52,66 @@ impl Engine<'_> {
         applications: &[Application],
         mut changes: Option<&mut Vec<Change<f64>>>,
     ) -> Result<u64, RunError> {
-        let (mut sent, mut position) = (0, 0);
-        for (cause, application) in applications.iter().enumerate() {
-            while position < self.effects.ends[cause] {
-                let landed = match self.effects.list[position] {
-                    Effect::Write { target, row, word } => self.write(target, row, word).map(|(old, new)| {
-                        if let Some(changes) = changes.as_mut().filter(|_| old != new) {
-                            changes.push(Change { cause, event: write_event(target, row, old, new) });
-                        }
-                    }),
-                    effect => {
-                        sent += u64::from(matches!(effect, Effect::Send { .. }));
-                        if let Some(changes) = &mut changes {
-                            changes.extend(
-                                self.letter_event(effect, application.centre()).map(|event| Change { cause, event }),
-                            );
-                        }
-                        self.carry(effect, application.centre())
-                    }
-                };
-                landed.map_err(|fault| origin(application).blame(fault))?;
-                position += 1;
+        let Engine { plan, machine, ripple, effects, .. } = self;
+        let mut landing = Landing { plan, machine, ripple, fields: &effects.fields, sent: 0 };
+        for (cause, effect) in &effects.list {
+            let cause = *cause as usize;
+            if let Some(changes) = &mut changes {
+                changes
+                    .extend(landing.event(effect, applications[cause].centre()).map(|event| Change { cause, event }));
             }
+            let landed = match *effect {
+                Effect::Write { ref target, row, word } => landing.write(target, row, word),
+                _ => landing.carry(effect, applications[cause].centre()),
+            };
+            landed.map_err(|fault| origin(&applications[cause]).blame(fault))?;
         }
-        Ok(sent)
+        Ok(landing.sent)
+    }
+}
+
+fn origin(application: &Application) -> Origin {
+    Origin::Action(application.rule, application.centre())
+}
+
+struct Landing<'l, 'a> {
+    plan: &'a Plan<'a>,
+    machine: &'l mut Machine<'a>,
+    ripple: &'l mut Ripple,
+    fields: &'l [Word],
+    sent: u64,
+}
+
+impl Landing<'_, '_> {
+    /// The word that a write finds, and the one that it leaves.
+    #[inline(always)]
+    fn before_and_after(&self, target: &Target, row: u32, word: Word) -> Result<(Word, Word), Fault> {
+        let old = self.machine.rows(target.owner).get(row, target.cell as usize);
+        Ok((old, target.operator.map_or(Ok(word), |operator| operate(operator, target.ty, old, word))?))
     }
 
-    /// Returns the old word and the new.
     #[inline(always)]
-    fn write(&mut self, target: Target, row: u32, word: Word) -> Result<(Word, Word), Fault> {
-        let Engine { plan, machine, ripple, .. } = self;
-        let cell = target.cell as usize;
-        let old = machine.rows(target.owner).get(row, cell);
-        let new = match target.operator {
-            Some(operator) => operate(machine, operator, target.ty, old, word),
-            None => word,
-        };
-        machine.checked(())?;
-        match (target.owner, target.variable()) {
+    fn write(&mut self, target: &Target, row: u32, word: Word) -> Result<(), Fault> {
+        let (old, new) = self.before_and_after(target, row, word)?;
+        let Landing { plan, machine, ripple, .. } = self;
+        match (target.owner, target.cell as usize) {
             _ if old == new => {}
-            (Owner::Vertex, None) => ripple.relabel(plan, machine, row, old as Label, new as Label),
-            (Owner::Vertex, Some(_)) => ripple.assign(plan, machine, row, cell, new),
-            (Owner::Edge, _) => ripple.write_edge(plan, machine, row, cell, new),
+            (Owner::Vertex, LABEL) => ripple.relabel(plan, machine, row, old as Label, new as Label),
+            (Owner::Vertex, cell) => ripple.assign(plan, machine, row, cell, new),
+            (Owner::Edge, cell) => ripple.write_edge(plan, machine, row, cell, new),
         }
-        Ok((old, new))
+        Ok(())
     }
 
     /// Takes a letter from its channel or adds one, and wakes the rules that read the oldest.
-    fn carry(&mut self, effect: Effect, centre: Vertex) -> Result<(), Fault> {
+    #[inline(never)]
+    fn carry(&mut self, effect: &Effect, centre: Vertex) -> Result<(), Fault> {
         let channels = &mut self.machine.channels;
-        match effect {
+        match *effect {
             Effect::Receive { sender, channel } => {
                 let taken = channels.oldest_kind(channel as usize);
                 channels.pop(channel as usize);
-                let next = channels.oldest_kind(channel as usize);
+                let next = channels.oldest_kind(channel as usize).filter(|&next| Some(next) != taken);
                 [taken, next].into_iter().flatten().for_each(|message| self.wake_receivers(message, sender, centre));
             }
             Effect::Send { receiver, channel, message, fields } => {
@@ -112,7 +121,8 @@ impl Engine<'_> {
                 let (channel, message) = (channel as usize, message as usize);
                 let is_oldest = channels.oldest_kind(channel).is_none();
                 let count = self.plan.instance.program.messages[message].fields.len();
-                channels.push(channel, message, &self.effects.fields[fields as usize..][..count]);
+                channels.push(channel, message, &self.fields[fields as usize..][..count]);
+                self.sent += 1;
                 if is_oldest {
                     self.wake_receivers(message, centre, receiver);
                 }
@@ -138,32 +148,29 @@ impl Engine<'_> {
         }
     }
 
+    /// What an effect that is about to land will look like to those who watch.
     #[cold]
-    fn letter_event(&self, effect: Effect, centre: Vertex) -> Option<Event<f64>> {
+    fn event(&self, effect: &Effect, centre: Vertex) -> Option<Event<f64>> {
         let program = self.plan.instance.program;
-        match effect {
+        Some(match *effect {
             Effect::Receive { sender, channel } => {
                 let (message, fields) = self.machine.channels.letters(channel as usize).next()?;
-                Some(Event::Received { sender, receiver: centre, letter: decode_letter(program, message, fields) })
+                Event::Received { sender, receiver: centre, letter: decode_letter(program, message, fields) }
             }
             Effect::Send { receiver, message, fields, .. } => {
-                let letter = decode_letter(program, message as usize, &self.effects.fields[fields as usize..]);
-                Some(Event::Sent { sender: centre, receiver, letter })
+                let letter = decode_letter(program, message as usize, &self.fields[fields as usize..]);
+                Event::Sent { sender: centre, receiver, letter }
             }
-            Effect::Write { .. } => None,
-        }
-    }
-}
-
-fn origin(application: &Application) -> Origin {
-    Origin::Action(application.rule, application.centre())
-}
-
-#[cold]
-fn write_event(target: Target, row: u32, old: Word, new: Word) -> Event<f64> {
-    let Target { owner, ty, .. } = target;
-    match target.variable() {
-        None => Event::Relabelled { owner, row, from: old as Label, to: new as Label },
-        Some(variable) => Event::Assigned { owner, row, variable, from: decode(old, ty), to: decode(new, ty) },
+            Effect::Write { ref target, row, word } => {
+                let (old, new) = self.before_and_after(target, row, word).ok().filter(|(old, new)| old != new)?;
+                let Target { owner, ty, .. } = *target;
+                match target.variable() {
+                    None => Event::Relabelled { owner, row, from: old as Label, to: new as Label },
+                    Some(variable) => {
+                        Event::Assigned { owner, row, variable, from: decode(old, ty), to: decode(new, ty) }
+                    }
+                }
+            }
+        })
     }
 }

@@ -67,6 +67,17 @@ impl Rows {
         &mut self.cells[row as usize * self.width + cell]
     }
 
+    /// Adds to one cell of each of these rows, and tells `visit` the row and its label.
+    #[inline(always)]
+    pub fn add_to_each(&mut self, rows: &[u32], cell: usize, difference: Word, mut visit: impl FnMut(u32, Label)) {
+        let (cells, width) = (&mut self.cells[..], self.width);
+        for &row in rows {
+            let start = row as usize * width;
+            cells[start + cell] = cells[start + cell].wrapping_add(difference);
+            visit(row, cells[start + LABEL] as Label);
+        }
+    }
+
     /// Two cells as one number.
     #[inline]
     pub fn get_wide(&self, row: u32, cell: usize) -> i128 {
@@ -167,7 +178,7 @@ impl<'a> Machine<'a> {
     /// Binds the names of an application. Returns the channel that it receives from, if any.
     #[inline(always)]
     pub fn enter(&mut self, application: &Application, receive: Option<&Receive>) -> Option<usize> {
-        self.slots.iter_mut().zip(&application.bound).for_each(|(slot, &row)| *slot = row.into());
+        application.bound.iter().enumerate().for_each(|(slot, &row)| self.bind(slot, row));
         self.open_letter(receive?)
     }
 

@@ -155,10 +155,8 @@ impl World for Engine<'_> {
     ) -> Result<u64, RunError> {
         self.now = step.time;
         self.prepare(&step.applications, random)?;
-        for application in &step.applications {
-            if let Some(unit) = self.plan.bodies[application.rule].lifetime_unit {
-                self.forget_lifetime(unit, application);
-            }
+        if !self.plan.rematched.is_empty() {
+            step.applications.iter().for_each(|application| self.forget_lifetime(application));
         }
         let sent = self.land(&step.applications, changes)?;
         self.settle(random)?;

@@ -56,6 +56,8 @@ pub(crate) struct Plan<'a> {
     pub(super) counted_by_label: Vec<Vec<usize>>,
     /// The rematched rules that receive each kind of message.
     pub(super) receivers: Vec<Vec<usize>>,
+    /// The tallies whose terms take code to find. The others' follow from the label.
+    pub(super) computed_tallies: Vec<usize>,
     pub(super) edge_readers: Vec<usize>,
     pub(super) blocked_readers: Vec<usize>,
     /// By label, then by cell.
@@ -120,6 +122,7 @@ impl<'a> Plan<'a> {
             readers: compiler.readers,
             counted_by_label: vec![Vec::new(); program.vertices.label_count()],
             receivers: vec![Vec::new(); program.messages.len()],
+            computed_tallies: Vec::new(),
             edge_readers: Vec::new(),
             blocked_readers: Vec::new(),
             watches: vec![Watch::default(); program.vertices.label_count() * compiler.width],
@@ -180,6 +183,13 @@ impl<'a> Plan<'a> {
             // A term that reads a cell twice still changes once.
             watch.tallies.dedup();
             watch.reaches_further = !watch.tallies.is_empty() || !watch.readers.is_empty();
+        }
+        for (position, tally) in self.tallies.iter_mut().enumerate() {
+            let watches = self.watches.iter().skip(tally.cell).step_by(width);
+            let ends_there =
+                tally.is_plain_count && tally.edge.is_none() && watches.clone().all(|it| !it.reaches_further);
+            tally.weighed_under = ends_there.then(|| watches.map(|watch| watch.is_weighed).collect());
+            self.computed_tallies.extend(tally.neighbour.code.is_some().then_some(position));
         }
         for (position, rule) in self.rematched.iter().enumerate() {
             rule.receive.iter().for_each(|receive| self.receivers[receive.message].push(position));

@@ -95,6 +95,12 @@ impl Pools {
         self.by_centre.get(v as usize).map_or(&[], |bench| bench)
     }
 
+    /// Out of line, to keep the common path short.
+    #[inline(never)]
+    pub fn set_immediate(&mut self, v: Vertex, weight: f64, tag: u32) {
+        self.immediate.set(v, weight, tag);
+    }
+
     pub fn holds(&self, id: u32) -> bool {
         self.seats.get(id as usize).is_some_and(|&seat| seat != Seat::None)
     }

@@ -6,13 +6,13 @@ use smallvec::SmallVec;
 
 use super::code::Code;
 use super::compile::{Compiler, Use};
-use super::counted::rate_if;
+use super::counted::rate_of;
 use super::machine::Machine;
 use super::reader::{Part, Route, Sites, Subject};
 use super::separate::{conjuncts, take_gate};
 use crate::graph::Hop;
 use crate::program::{CENTRE, Label, LabelSet, Pattern, Receive, Slot, Timing};
-use crate::semantics::{Application, RunError, Scope, View, each_match};
+use crate::semantics::{Application, Origin, RunError, Scope, View, each_match};
 use crate::value::Vertex;
 
 /// What the part of a guard that reads only the centre says. While it stays closed, no write
@@ -39,7 +39,7 @@ pub(super) struct RematchedRule {
     pattern: Pattern,
     pub receive: Option<Receive>,
     guard: Code,
-    rate: Code,
+    rate: Option<Code>,
     pub pace: Pace,
     /// Its place among the file's priorities, from the lowest.
     pub level: usize,
@@ -132,7 +132,7 @@ impl RematchedRule {
                 return Continue(());
             }
             let holds = (gate == Gate::Open || self.gate.holds(machine)) && self.guard.holds(machine);
-            match rate_if(holds, &self.rate, self.index, machine) {
+            match self.rate_if(holds, machine, v) {
                 Ok(0.0) => Continue(()),
                 Ok(rate) => found(machine, rate).map_break(Ok),
                 Err(error) => Break(Err(error)),
@@ -149,6 +149,16 @@ impl RematchedRule {
             _ => consider(machine),
         });
         flow.break_value().map_or(Ok(Continue(())), |broken| broken.map(Break))
+    }
+
+    /// The rate of the match that is bound, and 0 where its guard fails.
+    #[inline]
+    fn rate_if(&self, holds: bool, machine: &mut Machine, v: Vertex) -> Result<f64, RunError> {
+        if !machine.checked(holds).map_err(|fault| Origin::Guard(self.index, v).blame(fault))? {
+            return Ok(0.0);
+        }
+        let rate = rate_of(self.rate.as_ref(), machine, None);
+        machine.checked(rate).map_err(|fault| Origin::Timing(self.index, v).blame(fault))
     }
 
     /// The application that is bound.

@@ -3,6 +3,7 @@
 use super::machine::{LABEL, Machine, Word};
 use super::plan::Plan;
 use super::reader::{Subject, Walker};
+use super::tally::{Tally, unit};
 use crate::graph::Hop;
 use crate::program::Label;
 use crate::semantics::Scope;
@@ -50,14 +51,26 @@ impl Ripple {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn relabel(&mut self, plan: &Plan, machine: &mut Machine, v: Vertex, old: Label, new: Label) {
         machine.census[old as usize] -= 1;
         machine.census[new as usize] += 1;
-        self.reweigh(v);
-        self.change_terms(plan, machine, v, 0..plan.tallies.len(), |machine| {
-            *machine.vertices.get_mut(v, LABEL) = new.into()
-        });
+        self.unweighed.push(v);
+        let set_label = |machine: &mut Machine| *machine.vertices.get_mut(v, LABEL) = new.into();
+        if plan.computed_tallies.is_empty() && plan.readers.is_empty() {
+            set_label(machine);
+        } else {
+            self.change_terms(plan, machine, v, &plan.computed_tallies, set_label);
+            self.wake_label_readers(plan, machine, v, [old, new]);
+        }
+        for tally in plan.tallies.iter().filter(|tally| tally.neighbour.code.is_none()) {
+            let sign = Word::from(tally.neighbour.admits(new)) - Word::from(tally.neighbour.admits(old));
+            self.spread(plan, machine, tally, v, (sign * unit(v)).into());
+        }
+        self.spread_pending(plan, machine);
+    }
+
+    fn wake_label_readers(&mut self, plan: &Plan, machine: &Machine, v: Vertex, [old, new]: [Label; 2]) {
         for (held, other) in [(old, new), (new, old)] {
             for reader in plan.watch(held, LABEL).readers.iter().map(|&reader| &plan.readers[reader]) {
                 if matches!(&reader.subject, Subject::Label(labels) if !labels.contains(other)) {
@@ -65,15 +78,12 @@ impl Ripple {
                 }
             }
         }
-        self.spread(plan, machine);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn assign(&mut self, plan: &Plan, machine: &mut Machine, v: Vertex, cell: usize, word: Word) {
-        self.change_cell(plan, machine, v, cell, |machine| *machine.vertices.get_mut(v, cell) = word);
-        if !self.spreads.is_empty() {
-            self.spread(plan, machine);
-        }
+        self.change_cell(plan, machine, v, cell, move |machine| *machine.vertices.get_mut(v, cell) = word);
+        self.spread_pending(plan, machine);
     }
 
     #[inline(always)]
@@ -101,22 +111,21 @@ impl Ripple {
         watch: &Watch,
         change: impl FnOnce(&mut Machine),
     ) {
-        self.change_terms(plan, machine, v, watch.tallies.iter().copied(), change);
+        self.change_terms(plan, machine, v, &watch.tallies, change);
         watch.readers.iter().for_each(|&reader| self.walker.walk_from_vertex(&plan.readers[reader], machine, v));
     }
 
     /// Makes a change to the row of `v`, and notes the difference that it makes to each term.
-    #[inline(always)]
     fn change_terms(
         &mut self,
         plan: &Plan,
         machine: &mut Machine,
         v: Vertex,
-        tallies: impl Iterator<Item = usize>,
+        tallies: &[usize],
         change: impl FnOnce(&mut Machine),
     ) {
         let first = self.spreads.len();
-        for tally in tallies {
+        for &tally in tallies {
             self.spreads.push(Spread { tally, from: v, difference: -plan.tallies[tally].term(machine, v) });
         }
         change(machine);
@@ -128,19 +137,40 @@ impl Ripple {
     /// A tally can be part of another's term, so this may go on for some hops. Sums commute, so the
     /// order does not matter.
     #[inline(always)]
-    fn spread(&mut self, plan: &Plan, machine: &mut Machine) {
+    fn spread_pending(&mut self, plan: &Plan, machine: &mut Machine) {
         while let Some(Spread { tally, from, difference }) = self.spreads.pop() {
-            if difference != 0 {
-                let tally = &plan.tallies[tally];
-                tally.each_holder(machine, from, |machine, v| {
-                    self.change_cell(plan, machine, v, tally.cell, |machine| {
-                        tally.add(&mut machine.vertices, v, difference)
-                    });
-                });
-            }
+            self.spread(plan, machine, &plan.tallies[tally], from, difference);
         }
     }
 
+    #[inline(always)]
+    fn spread(&mut self, plan: &Plan, machine: &mut Machine, tally: &Tally, from: Vertex, difference: i128) {
+        match &tally.weighed_under {
+            _ if difference == 0 => {}
+            Some(is_weighed) => {
+                let holders = machine.topology.adjacency(tally.hop.reversed()).targets(from);
+                machine.vertices.add_to_each(holders, tally.cell, difference as Word, |v, label| {
+                    // A branch on the label would often be mispredicted, and keep the cache misses from overlapping.
+                    let kept = self.unweighed.len() + usize::from(is_weighed[label as usize]);
+                    self.unweighed.push(v);
+                    self.unweighed.truncate(kept);
+                });
+            }
+            None => self.spread_further(plan, machine, tally, from, difference),
+        }
+    }
+
+    #[inline(never)]
+    fn spread_further(&mut self, plan: &Plan, machine: &mut Machine, tally: &Tally, from: Vertex, difference: i128) {
+        tally.each_holder(machine, from, |machine, v| self.add(plan, machine, tally, v, difference));
+    }
+
+    #[inline(always)]
+    fn add(&mut self, plan: &Plan, machine: &mut Machine, tally: &Tally, v: Vertex, difference: i128) {
+        self.change_cell(plan, machine, v, tally.cell, |machine| tally.add(&mut machine.vertices, v, difference));
+    }
+
+    #[inline(never)]
     pub fn write_edge(&mut self, plan: &Plan, machine: &mut Machine, edge: Edge, cell: usize, new: Word) {
         self.passed.clear();
         self.passed.extend(plan.tallies.iter().map(|tally| tally.passes(machine, edge)));
@@ -157,10 +187,9 @@ impl Ripple {
             }
         }
         while let Some((tally, v, difference)) = self.crossings.pop() {
-            let tally = &plan.tallies[tally];
-            self.change_cell(plan, machine, v, tally.cell, |machine| tally.add(&mut machine.vertices, v, difference));
+            self.add(plan, machine, &plan.tallies[tally], v, difference);
         }
-        self.spread(plan, machine);
+        self.spread_pending(plan, machine);
 
         for reader in plan.edge_readers.iter().map(|&reader| &plan.readers[reader]) {
             let is_concerned = match &reader.subject {

@@ -1,6 +1,6 @@
 //! Takes conditions apart by what they read, without changing which faults they can meet.
 
-use crate::program::{Aggregate, CENTRE, Expr, ExprKind, Fold, LabelSet, Link, Pattern, Rule, Slot};
+use crate::program::{Aggregate, CENTRE, Expr, ExprKind, Fold, LabelSet, Link, Pattern, Query, Rule, Slot};
 use crate::value::{Function, Operator, Type, Value};
 
 /// The value of an expression that reads nothing but `n`, where that is known, and meets no fault.
@@ -118,20 +118,27 @@ impl<'e> OneHop<'e> {
         Some(OneHop { link, labels, conditions, edge_labels, edge_conditions, term: None })
     }
 
-    /// A one-hop count or whole-number sum whose body reads only the neighbour.
-    pub fn of_aggregate(Aggregate { fold, query }: &'e Aggregate) -> Option<Self> {
+    /// A query of one hop whose guard reads only the neighbour and the edge.
+    pub fn of_query(query: &'e Query) -> Option<Self> {
         let pattern = query.pattern().filter(|pattern| pattern.given.iter().all(|node| node.labels.is_none()))?;
         let mut rest = conjuncts(query.guard.as_ref());
         let mut hop = Self::take(pattern, &mut rest)?;
-        hop.term = match fold {
-            _ if counts(fold) => None,
-            Fold::Sum(body) if body.ty == Type::Int => Some(body),
-            _ => return None,
-        };
         hop.conditions.extend(&rest);
-        // `any` stops at its first match, so which faults it meets depends on more than a sum.
-        let is_order_free = *fold != Fold::Any || hop.is_plain_count();
-        (is_order_free && rest.into_iter().chain(hop.term).all(|expr| is_own(expr, hop.link.to.slot))).then_some(hop)
+        rest.into_iter().all(|conjunct| is_own(conjunct, hop.link.to.slot)).then_some(hop)
+    }
+
+    /// A one-hop count or whole-number sum whose body reads only the neighbour.
+    pub fn of_aggregate(Aggregate { fold, query }: &'e Aggregate) -> Option<Self> {
+        let hop = Self::of_query(query)?;
+        match fold {
+            // `any` stops at its first match, so which faults it meets depends on more than a sum.
+            Fold::Any => hop.is_plain_count().then_some(hop),
+            _ if counts(fold) => Some(hop),
+            Fold::Sum(body) if body.ty == Type::Int && is_own(body, hop.link.to.slot) => {
+                Some(OneHop { term: Some(body), ..hop })
+            }
+            _ => None,
+        }
     }
 
     /// The hop of a rule of two vertices, and the rest of its guard.

@@ -41,10 +41,7 @@ impl Engine<'_> {
         if !self.ripple.walker.stale.is_empty() || !self.ledger.unsettled.is_empty() {
             self.settle_ledger(random)?;
         }
-        while let Some(v) = self.ripple.unweighed.pop() {
-            self.weigh(v)?;
-        }
-        Ok(())
+        self.weigh_unweighed()
     }
 
     /// Evaluates everything, in a state just loaded.
@@ -58,32 +55,41 @@ impl Engine<'_> {
         while self.ledger.next_change_of_top().is_some() {}
         self.enrol_unsettled(random)?;
         self.ripple.clear();
-        self.machine.topology.vertices().try_for_each(|v| self.weigh(v))
+        self.ripple.unweighed.extend(self.machine.topology.vertices());
+        self.weigh_unweighed()
     }
 
-    /// Gives a centre the weight of its counted rules.
-    #[inline(always)]
-    fn weigh(&mut self, v: Vertex) -> Result<(), RunError> {
-        let Engine { plan, machine, pools, .. } = self;
-        let (mut timed, mut immediate) = (Share::NONE, Share::NONE);
-        for &position in &plan.counted_by_label[machine.label(v) as usize] {
-            let rule = &plan.counted[position];
-            match rule.weight(machine, v)? {
-                0.0 => {}
-                weight if rule.is_immediate => immediate.add(position, weight),
-                weight => timed.add(position, weight),
+    /// Gives centres the weight of their counted rules.
+    fn weigh_unweighed(&mut self) -> Result<(), RunError> {
+        let Engine { plan, machine, pools, ripple, .. } = self;
+        for &v in &ripple.unweighed {
+            let (mut timed, mut immediate) = (Share::NONE, Share::NONE);
+            let positions = &plan.counted_by_label[machine.label(v) as usize];
+            for &position in positions {
+                let rule = &plan.counted[position];
+                match rule.weight(machine, v) {
+                    0.0 => {}
+                    weight if rule.is_immediate => immediate.add(position, weight),
+                    weight => timed.add(position, weight),
+                }
+            }
+            if machine.fault.is_some() {
+                machine.fault = None;
+                positions.iter().try_for_each(|&position| plan.counted[position].check(machine, v))?;
+            }
+            if plan.view == View::Centres {
+                timed.weight = f64::from(timed.weight > 0.0 || !pools.at_centre(v).is_empty());
+            }
+            pools.timed.set(v, timed.weight, timed.tag);
+            if immediate.weight != 0.0 || !pools.immediate.is_empty() {
+                pools.set_immediate(v, immediate.weight, immediate.tag);
             }
         }
-        if plan.view == View::Centres {
-            timed.weight = f64::from(timed.weight > 0.0 || !pools.at_centre(v).is_empty());
-        }
-        pools.timed.set(v, timed.weight, timed.tag);
-        if immediate.weight != 0.0 || !pools.immediate.is_empty() {
-            pools.immediate.set(v, immediate.weight, immediate.tag);
-        }
+        ripple.unweighed.clear();
         Ok(())
     }
 
+    #[inline(never)]
     fn settle_ledger(&mut self, random: &mut Random) -> Result<(), RunError> {
         self.refresh_stale()?;
         // Being blocked does not change what is ready, so one more pass is enough.
@@ -216,7 +222,8 @@ impl Engine<'_> {
     }
 
     /// An application that fires forgets its lifetime, and draws another if it is still enabled.
-    pub(super) fn forget_lifetime(&mut self, unit: usize, application: &Application) {
+    pub(super) fn forget_lifetime(&mut self, application: &Application) {
+        let Some(unit) = self.plan.bodies[application.rule].lifetime_unit else { return };
         let sites = self.plan.rematched[unit].sites;
         let site =
             sites.of(self.machine.topology, application.centre(), sites.towards.map(|slot| application.bound[slot]));

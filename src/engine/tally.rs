@@ -4,7 +4,7 @@ use super::code::Code;
 use super::machine::{Machine, Rows, Word};
 use crate::chance::{Chance, Random};
 use crate::graph::Hop;
-use crate::program::{LabelSet, Slot};
+use crate::program::{Label, LabelSet, Slot};
 use crate::semantics::Scope;
 use crate::value::{Edge, Vertex};
 
@@ -26,6 +26,21 @@ pub(super) struct Tally {
     pub edge: Option<Filter>,
     /// The cells of the neighbour that its term depends on, besides its label.
     pub reads: Vec<usize>,
+    /// By label, whether a counted rule reads it; present where it is a plain count through every
+    /// edge that nothing else reads, so that a difference ends in the neighbours' rows.
+    pub weighed_under: Option<Vec<bool>>,
+}
+
+/// What one counted neighbour adds to a plain count.
+#[inline(always)]
+pub(super) fn unit(u: Vertex) -> Word {
+    Word::from(u) << 32 | 1
+}
+
+/// The neighbour that the cell of a plain count names, if it counts just one.
+#[inline(always)]
+pub(super) fn only_neighbour(cell: Word) -> Option<Vertex> {
+    (cell & COUNT == 1).then_some((cell >> 32) as Vertex)
 }
 
 /// What one vertex or edge contributes: 0 without the labels, and else the value of the code, or 1.
@@ -37,9 +52,14 @@ pub(super) struct Filter {
 
 impl Filter {
     #[inline(always)]
-    fn value(&self, machine: &mut Machine, row: u32, label: u32) -> Word {
+    pub fn admits(&self, label: Label) -> bool {
+        self.labels.as_ref().is_none_or(|labels| labels.contains(label))
+    }
+
+    #[inline(always)]
+    fn value(&self, machine: &mut Machine, row: u32, label: Label) -> Word {
         match &self.code {
-            _ if self.labels.as_ref().is_some_and(|labels| !labels.contains(label)) => 0,
+            _ if !self.admits(label) => 0,
             None => 1,
             Some(code) => {
                 machine.bind(self.slot, row);
@@ -54,11 +74,7 @@ impl Tally {
     #[inline(always)]
     pub fn term(&self, machine: &mut Machine, u: Vertex) -> i128 {
         let value = self.neighbour.value(machine, u, machine.label(u));
-        if self.is_plain_count {
-            (value * (Word::from(u) << 32 | 1)).into()
-        } else {
-            machine.checked(value).map_or(POISON, i128::from)
-        }
+        if self.is_plain_count { (value * unit(u)).into() } else { machine.checked(value).map_or(POISON, i128::from) }
     }
 
     #[inline]
@@ -107,17 +123,11 @@ impl Tally {
         self.term(machine, adjacency.target(port)) != 0 && self.passes(machine, adjacency.edge(port))
     }
 
-    /// The neighbour that a plain count of 1 counts.
-    #[inline(always)]
-    pub fn only_neighbour(&self, machine: &Machine, v: Vertex) -> Option<Vertex> {
-        let cell = machine.vertices.get(v, self.cell);
-        (cell & COUNT == 1).then_some((cell >> 32) as Vertex)
-    }
-
     /// One of the ports that a plain count above 0 counts, each equally likely.
     pub fn any_port(&self, machine: &mut Machine, v: Vertex, random: &mut Random) -> usize {
         let adjacency = machine.topology.adjacency(self.hop);
-        let ports = self.only_neighbour(machine, v).map_or(adjacency.ports(v), |u| adjacency.ports_between(v, u));
+        let ports = only_neighbour(machine.vertices.get(v, self.cell))
+            .map_or(adjacency.ports(v), |u| adjacency.ports_between(v, u));
         loop {
             let port = ports.start + random.below(ports.len() as u64) as usize;
             if self.counts(machine, port) {

@@ -31,7 +31,7 @@ impl Operator {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn on_ints(self, a: i64, b: i64) -> Result<i64, Fault> {
         // Rust rounds towards zero, and the language rounds down.
         let rounded_up = || a.wrapping_rem(b) != 0 && (a < 0) != (b < 0);
@@ -51,7 +51,7 @@ impl Operator {
         result.ok_or(Fault::Overflow)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn on_reals<R: Real>(self, a: R, b: R) -> Result<R, Fault> {
         match self {
             Operator::Add => (a + b).checked(),
