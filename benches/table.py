@@ -22,7 +22,9 @@ EPIDEMIC_STEPS = 5_000_000
 def saved(folder: Path, generator: str, extension: str = "edges") -> Path:
     path = folder / f"{generator.replace(':', '-')}.{extension}"
     if not path.exists():
-        path.write_text(once(REWRITE, "graph", generator, "--to", extension).output)
+        lines = once(REWRITE, "graph", generator, "--to", extension).output.splitlines(keepends=True)
+        # The peers read bare edge lists.
+        path.write_text("".join(line for line in lines if not line.startswith("#")))
     return path
 
 
