@@ -9,6 +9,7 @@ pub(crate) mod layout;
 pub(crate) mod page;
 pub(crate) mod picture;
 mod run;
+#[cfg(feature = "cli")]
 mod series;
 mod step;
 pub(crate) mod sweep;
@@ -18,4 +19,5 @@ mod violation;
 use csv::Sheet;
 pub use page::{Page, Recording};
 pub use picture::Picture;
+#[cfg(feature = "cli")]
 pub(crate) use series::Series;
