@@ -115,6 +115,7 @@ fn graphml_faults_are_named() {
             (&graphml("<graph/><graph/>"), "several graphs"),
             (&graphml(""), "holds no `<graph>`"),
             ("<graphml><graph><node id='a'/>", "never closed"),
+            ("\u{feff}\u{feff}<é/>", "found `<é/>`"),
             ("<svg/>", "expected `<graphml>`"),
         ],
     );

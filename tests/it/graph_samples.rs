@@ -52,7 +52,13 @@ fn encodings_and_line_ends_change_nothing() {
         let text = fs::read_to_string(&path).unwrap().trim_start_matches('\u{feff}').replace("\r\n", "\n");
         let marked = format!("\u{feff}{text}");
         let utf_16 = |bytes: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(bytes).collect::<Vec<_>>();
-        let texts = [marked.clone(), text.replace('\n', "\r\n"), text.replace('\n', "\r"), format!("{text}\n\n")];
+        let texts = [
+            marked.clone(),
+            format!("\u{feff}{marked}"),
+            text.replace('\n', "\r\n"),
+            text.replace('\n', "\r"),
+            format!("{text}\n\n"),
+        ];
         for bytes in
             texts.map(String::into_bytes).into_iter().chain([utf_16(u16::to_le_bytes), utf_16(u16::to_be_bytes)])
         {

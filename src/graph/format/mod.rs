@@ -110,7 +110,8 @@ pub(super) fn read(name: &str, input: impl io::Read, format: Format, limit: Size
         }
     };
     let text = decode(name, input)?;
-    let file = File { name, text: &text };
+    // A program that adds a byte order mark may have found one there already.
+    let file = File { name, text: text.trim_start_matches('\u{feff}') };
     foreign::refuse(file, format)?;
     let mut builder = reader(file, limit)?;
     builder.warnings.extend(file.undecoded(builder.names.as_ref()));
