@@ -104,11 +104,15 @@ pub(super) fn warn(warning: &Diagnostic) {
 pub(super) fn show_progress(&Progress { done, total, unit }: &Progress) {
     static BEGUN: LazyLock<Instant> = LazyLock::new(Instant::now);
     let (true, Ok(mut bar)) = (BEGUN.elapsed() > PATIENCE, BAR.try_lock()) else { return };
-    let bar = match &*bar {
-        Some(current) if current.length() == total && current.message() == unit => current,
-        _ => bar.insert(new_bar(total, unit)),
-    };
-    bar.set_position(done);
+    match &*bar {
+        Some(current) if current.length() == total && current.message() == unit => current.set_position(done),
+        _ => {
+            let new = bar.insert(new_bar(total, unit));
+            new.set_position(done);
+            // What was done before the bar appeared would count as done in no time.
+            new.reset_eta();
+        }
+    }
 }
 
 fn new_bar(total: Option<u64>, unit: &'static str) -> ProgressBar {
