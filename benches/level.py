@@ -1,0 +1,123 @@
+"""Whether the time of one application and the memory of one vertex stay level as a graph grows tenfold.
+
+A cost that follows a hub's degree shows as a ratio of ten or more. The smaller graphs about fit a core's own cache and
+the larger do not, which gives a lower ratio that depends on the machine.
+"""
+
+import re
+import shutil
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+from measure import REWRITE, ROOT, heading, once, row
+
+ORDERS = (10_000, 100_000)
+# Trials are added until they take this long, so that the noise of loading is small beside them.
+LEAST_SECONDS = 0.15
+STEPS_PER_VERTEX = 3
+
+
+@dataclass(frozen=True)
+class Case:
+    """In `graph` and `flags`, `{n}` is the order, `{half}` and `{fiftieth}` parts of it, `{side}` its root."""
+
+    graph: str
+    flags: str = ""
+    # A cap for steps that each cost the whole graph, as rounds do.
+    steps: int | None = None
+
+    def arguments(self, order: int) -> list[str]:
+        sizes = {"n": order, "half": order // 2, "fiftieth": order // 50, "side": round(order**0.5)}
+        return f"{self.graph} {self.flags}".format(**sizes).split()
+
+    def most_steps(self, order: int) -> int:
+        return self.steps or STEPS_PER_VERTEX * order
+
+
+SPARSE, STAR, RING = "regular:{n},4", "star:{n}", "ring:{n}"
+TREES = [Case("tree:{n}"), Case(STAR)]
+ANY_GRAPH = [Case(SPARSE), Case(STAR)]
+RING_BY_ROUNDS = [Case(RING, steps=10)]
+EPIDEMIC = [Case(SPARSE, "--set cases={half}"), Case(STAR, "--set cases={half}")]
+
+CASES = {
+    "tree_election": TREES,
+    "unweighted_tree_election": TREES,
+    "lifetime_election": TREES,
+    "proportional_election": TREES,
+    "k_tree_election": [Case("ktree:{n},2"), Case(STAR, "--set k=1")],
+    "polyominoid_election": [Case("polyominoid:{n}"), Case("grid:{side}x{side}")],
+    "graph_election": ANY_GRAPH,
+    "complete_election": [Case("complete:{fiftieth}")],
+    "chang_roberts": [Case(RING)],
+    "peterson": [Case(RING)],
+    "anonymous_ring": RING_BY_ROUNDS,
+    "itai_rodeh": RING_BY_ROUNDS,
+    "flooding": ANY_GRAPH,
+    "echo": ANY_GRAPH,
+    "depth_first": [Case(SPARSE), Case(STAR, steps=20)],
+    "link_reversal": [Case(SPARSE), Case(STAR, "--set root=1")],
+    "breadth_first": [Case(SPARSE), Case(STAR, "--set root=1")],
+    "dijkstra": [Case(RING)],
+    "herman": RING_BY_ROUNDS,
+    "independent_set": ANY_GRAPH,
+    "colouring": [Case(SPARSE), Case("ktree:{n},2")],
+    "matching": [Case(SPARSE, steps=20), Case("ktree:{n},2", steps=20)],
+    "voter": ANY_GRAPH,
+    "approximate_majority": ANY_GRAPH,
+    "sis": EPIDEMIC,
+    "sir": EPIDEMIC,
+}
+
+
+def run(rules: Path, case: Case, order: int) -> tuple[int, int]:
+    """The applications that one execution fires, and its peak memory in bytes.
+
+    A child of this interpreter reports no less memory than the interpreter holds, so GNU time stands between them.
+    """
+    command = ["time", "--format=%M", REWRITE, "run", str(rules), *case.arguments(order), "--seed=1"]
+    done = subprocess.run([*command, f"--max-steps={case.most_steps(order)}"], capture_output=True, text=True)
+    if done.returncode not in (0, 3):
+        raise SystemExit(f"{' '.join(command)} failed:\n{done.stdout}{done.stderr}")
+    return sum(map(int, re.findall(r"×(\d+)", done.stdout))), 1024 * int(done.stderr.split()[-1])
+
+
+def execution_seconds(rules: Path, case: Case, order: int) -> float:
+    """As many trials of one step are taken off, which leaves out loading, starting and printing."""
+
+    def cpu(trials: int, steps: int) -> float:
+        flags = ("--seed=1", "--threads=1", f"--trials={trials}", f"--max-steps={steps}")
+        return once(REWRITE, "estimate", rules, *case.arguments(order), *flags).cpu
+
+    trials = ORDERS[-1] // order
+    while (seconds := cpu(trials, case.most_steps(order)) - cpu(trials, 1)) < LEAST_SECONDS:
+        trials *= 4 if seconds < LEAST_SECONDS / 2 else 2
+    return seconds / trials
+
+
+def measured(rules: Path, case: Case, order: int, empty: int) -> tuple[float, float]:
+    """Nanoseconds for each application, and bytes for each vertex beyond those of a tiny run."""
+    applications, memory = run(rules, case, order)
+    vertices = once(REWRITE, "graph", case.arguments(order)[0], "--json").json()["vertices"]
+    return 1e9 * execution_seconds(rules, case, order) / applications, (memory - empty) / vertices
+
+
+def listed(figures: tuple[float, ...]) -> str:
+    return ", ".join(f"{figure:.0f}" for figure in figures)
+
+
+def level(_: Path) -> None:
+    files = {path.stem: path for path in (ROOT / "rules").glob("*.rules")}
+    if unmatched := files.keys() ^ CASES.keys():
+        raise SystemExit(f"benches/level.py and rules/ differ in: {', '.join(sorted(unmatched))}")
+    if not shutil.which("time"):
+        raise SystemExit("benches/level.py needs GNU time")
+
+    heading("Ten times the vertices", "Rules", "Graphs", "ns for each application", "Ratio", "Bytes for each vertex")
+    for name, cases in CASES.items():
+        for case in cases:
+            empty = run(files[name], case, 100)[1]
+            times, sizes = zip(*(measured(files[name], case, order, empty) for order in ORDERS), strict=True)
+            graphs = ", ".join(f"`{case.arguments(order)[0]}`" for order in ORDERS)
+            row(f"`{name}`", graphs, listed(times), f"{times[1] / times[0]:.1f}", listed(sizes))
