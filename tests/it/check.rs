@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use rewrite::{Check, Experiment, Graph, Loader, Termination};
 use serde_json::{Value, json};
 
-use crate::exact::{STAGED_SHARES, election, experiment};
+use crate::exact::{election, experiment};
 use crate::support::{Folder, has_program, rewrite};
 
 fn check(experiment: Experiment, family: &str) -> Check {
@@ -103,15 +103,14 @@ fn messages_are_bounded_although_steps_are_not() {
 
 #[test]
 fn fairness_may_follow_shares_and_needs_one_winner() {
-    let folder =
-        Folder::new().file("staged.rules", STAGED_SHARES).file("both.rules", "labels A, E elect E rule R: v:A => v:E");
-    let staged = |flags| folder.rewrite(&format!("check staged.rules path:3 {flags}"));
+    let folder = Folder::new().file("both.rules", "labels A, E elect E rule R: v:A => v:E");
+    let staged = |flags| folder.rewrite(&format!("check proportional_election path:3 {flags}"));
     staged("--init share=1,2,1 --fair=share").expect(0);
     staged("--init share=1,2,1 --fair").expect(1);
     staged("--init share=0,0,0 --fair=share").expect(2).says("all are 0");
     staged("--fair=shar").expect(2).says("did you mean `share`");
     assert!(folder.rewrite("check both.rules --fair path:1..2").expect(1).stdout.contains("2 vertices elected"));
-    rewrite("check tests/data/exact/herman.rules ring:3 --fair").expect(2).says("elect nobody");
+    rewrite("check herman ring:3 --fair").expect(2).says("elect nobody");
 }
 
 #[test]

@@ -7,15 +7,6 @@ use crate::support::{Folder, rewrite};
 
 const FORK: &str = "graph { a -- b -- c -- d; c -- e }";
 
-const UNWEIGHTED: &str = "labels C, P, E elect E
-    rule R1: v:C if count(v -- :C) == 1 => v:P
-    rule R2: v:C if none(v -- :C) => v:E";
-
-pub const STAGED_SHARES: &str = "labels C, P, E elect E policy clocks input share = 1 var weight = 1
-    rule R1: v:C -- u:C if count(v -- :C) == 1 rate v.weight
-        => if v.share > 1 { v.share -= 1, v.weight += 1 } else { v:P, u.weight += v.weight }
-    rule R2: v:C if none(v -- :C) after 0 => v:E";
-
 const COUNTER: &str = "labels A, E elect E var tries = 0
     rule Try: v:A => if bernoulli(1 / 2) { v:E } else { v.tries += 1 }";
 
@@ -23,8 +14,12 @@ pub fn experiment(text: &str) -> Experiment {
     Experiment::new(&Rules::parse("test.rules", text).unwrap())
 }
 
+fn bundled(name: &str) -> Experiment {
+    Experiment::new(&Rules::bundled(name).unwrap())
+}
+
 pub fn election() -> Experiment {
-    Experiment::new(&Rules::bundled("tree_election").unwrap())
+    bundled("tree_election")
 }
 
 fn solve(experiment: Experiment, graph: &str) -> Exact {
@@ -58,17 +53,20 @@ fn each_policy_gives_its_law_on_the_fork() {
 
 #[test]
 fn rounds_give_their_laws_without_weights() {
-    let under = |policy| solve(experiment(UNWEIGHTED).policy(policy), "path:4");
+    let under = |policy| solve(bundled("unweighted_tree_election").policy(policy), "path:4");
     assert_eq!(fraction(&under("lc1").elected["0"]), "2/75");
     assert_eq!(fraction(&under("lc2").elected["0"]), "3/49");
     assert_eq!(fraction(&under("rounds").winners.none), "1");
-    assert_eq!(chances(&solve(experiment(UNWEIGHTED).policy("clocks"), "path:5")), "1/16 1/4 3/8 1/4 1/16");
+    assert_eq!(
+        chances(&solve(bundled("unweighted_tree_election").policy("clocks"), "path:5")),
+        "1/16 1/4 3/8 1/4 1/16"
+    );
 }
 
 #[test]
 fn shares_must_be_spent_in_stages() {
     assert_eq!(chances(&solve(election().init("weight", [1, 2, 1]), "path:3")), "3/8 1/4 3/8");
-    assert_eq!(chances(&solve(experiment(STAGED_SHARES).init("share", [1, 2, 1]), "path:3")), "1/4 1/2 1/4");
+    assert_eq!(chances(&solve(bundled("proportional_election").init("share", [1, 2, 1]), "path:3")), "1/4 1/2 1/4");
 }
 
 fn total_distance(tree: &Graph, from: u32, parent: Option<u32>, depth: u32) -> u32 {
@@ -115,8 +113,7 @@ fn sequences_refuse_random_actions_endless_executions_and_too_many_states() {
 #[test]
 fn hermans_ring_has_its_published_worst_starts() {
     for (order, rounds) in [(3, "4/3"), (5, "16/5"), (7, "48/7"), (9, "12")] {
-        let herman =
-            |flags: &str| rewrite(&format!("exact tests/data/exact/herman.rules ring:{order} {flags}")).expect(0);
+        let herman = |flags: &str| rewrite(&format!("exact herman ring:{order} {flags}")).expect(0);
         let worst = herman("--worst-start --json").json();
         assert_eq!(worst["steps"]["exact"], rounds);
         assert_close(
