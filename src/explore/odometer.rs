@@ -161,7 +161,9 @@ impl<R: Packed> Chance for Odometer<R> {
     fn race(&mut self, rates: &[R]) -> (usize, R) {
         let (wheel, is_new) = self.enter(rates.len() as u64, true);
         if is_new {
-            let total = rates.iter().fold(Fraction::ZERO, |total, rate| total + rate.as_fraction());
+            let total = rates
+                .chunk_by(R::eq)
+                .fold(Fraction::ZERO, |total, equal| total + equal[0].as_fraction() * Fraction::from(equal.len()));
             self.wheels[wheel].wait = Fraction::ONE / total;
         }
         let winner = self.wheels[wheel].position as usize;

@@ -37,6 +37,7 @@ impl Packed for f64 {
 }
 
 impl Packed for Fraction {
+    #[inline(never)]
     fn pack(&self, bytes: &mut Vec<u8>) -> Result<(), Limit> {
         bytes.push(u8::from(self.sign() == Sign::Negative));
         for part in [&self.numerator().unsigned_abs(), self.denominator()] {
@@ -50,6 +51,7 @@ impl Packed for Fraction {
         Ok(())
     }
 
+    #[inline(never)]
     fn unpack(bytes: &mut &[u8]) -> Self {
         let sign = Sign::from(take(bytes) == 1);
         let [numerator, denominator] = [(); 2].map(|()| {

@@ -143,6 +143,8 @@ pub(crate) struct Rule {
     /// in the order written, then the sender if the pattern does not name it.
     pub bindings: Vec<Binding>,
     pub guard: Option<Expr>,
+    /// Whether the guard reads no name but the centre's, and so says the same for all its matches.
+    pub has_central_guard: bool,
     pub priority: i64,
     pub timing: Timing,
     pub actions: Vec<Action>,

@@ -149,12 +149,13 @@ pub(super) fn list_ready<R: Real>(
     let rule = &instance.program.rules[index];
     let mut consider = |evaluator: &mut Evaluator<R>| {
         if !evaluator.passes(rule.guard.as_ref()).map_err(|fault| Origin::Guard(index, centre).blame(fault))? {
-            return Ok(());
+            // Asking again for each neighbour would cost a hub the square of its degree.
+            return Ok(if rule.has_central_guard { ControlFlow::Break(()) } else { ControlFlow::Continue(()) });
         }
         let clock = match (&rule.timing, view) {
             (Timing::Rate(rate), View::Clocks) => {
                 match evaluator.evaluate(rate).map(Value::real).and_then(check_rate) {
-                    Ok(rate) if rate.is_nought() => return Ok(()),
+                    Ok(rate) if rate.is_nought() => return Ok(ControlFlow::Continue(())),
                     Ok(rate) => Clock::Rate(rate),
                     Err(fault) => return Err(Origin::Timing(index, centre).blame(fault)),
                 }
@@ -166,13 +167,13 @@ pub(super) fn list_ready<R: Real>(
             return Err(Origin::Guard(index, centre).blame(Limit::Applications));
         }
         ready.push((evaluator.application(index, rule), clock));
-        Ok(())
+        Ok(ControlFlow::Continue(()))
     };
     let flow = evaluator.each_application(rule, centre, |evaluator| match consider(evaluator) {
-        Ok(()) => ControlFlow::Continue(()),
-        Err(error) => ControlFlow::Break(error),
+        Ok(flow) => flow.map_break(Ok),
+        Err(error) => ControlFlow::Break(Err(error)),
     });
-    flow.break_value().map_or(Ok(()), Err)
+    flow.break_value().unwrap_or(Ok(()))
 }
 
 /// Drops those that share a vertex with one of higher priority, even with one that is dropped too.

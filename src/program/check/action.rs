@@ -32,12 +32,14 @@ impl<'a> Checker<'a> {
             let timing = checker.optional(written.timing.as_ref(), Self::timing);
             checker.frame.place = Place::Effect;
             let actions = checker.actions(&written.actions);
+            let guard = guard?;
             Some(Rule {
                 name: written.name.text.into(),
                 pattern: pattern?,
                 receive: receive?,
                 bindings,
-                guard: guard?,
+                has_central_guard: guard.iter().flat_map(|guard| guard.free_slots()).all(|slot| slot == CENTRE),
+                guard,
                 priority: priority?.unwrap_or(0),
                 timing: timing?.unwrap_or(Timing::Default),
                 actions: actions?,
