@@ -5,7 +5,7 @@ import { light } from "#shared/listing";
 import { Player } from "#shared/player";
 import { Scene } from "#shared/scene";
 import { Stage } from "#shared/stage";
-import { narrate, valueText } from "#shared/words";
+import { narrate, prose, valueText } from "#shared/words";
 
 /** @import {Drawing, Palette, RulePlace, Snapshot, Step} from "#shared/types" */
 
@@ -19,6 +19,7 @@ import { narrate, valueText } from "#shared/words";
  * @property {number | null} loop_start The steps after that many repeat for ever.
  * @property {string[]} blamed The vertices at fault in the last state.
  * @property {string} ending
+ * @property {string} details Why it is wrong, if it is.
  */
 
 export class Replay {
@@ -97,7 +98,7 @@ export class Replay {
 
   /** @param {Step | undefined} step */
   #tell(step) {
-    const { trace, loop_start, ending } = this.recording;
+    const { trace, loop_start, ending, details } = this.recording;
     const time = typeof step?.time === "number" ? `time ${valueText(step.time)}` : "";
     const repeats = loop_start !== null && this.#at > loop_start ? "in the loop" : "";
     this.slider.value = String(this.#at);
@@ -107,10 +108,11 @@ export class Replay {
       html("span", { class: "quiet" }, [time, repeats].filter(Boolean).join(" · ")),
     );
     const hint = html("p", { class: "quiet" }, "Press Space to play, or step with ← and →.");
+    const why = html("p", { class: "why" }, ...prose(details));
     const story = find(this.root, ".moment .scroll", HTMLElement);
     story.ariaLive = this.player.isPlaying ? "off" : "polite";
     story.replaceChildren(
-      ...(this.#at === trace.length ? [html("p", { class: "ending" }, ending)] : []),
+      ...(this.#at === trace.length ? [html("p", { class: "ending" }, ending), why] : []),
       ...(step ? [narrate(step)] : trace.length > 0 ? [hint] : []),
     );
   }

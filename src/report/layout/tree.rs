@@ -8,6 +8,8 @@ use crate::value::Vertex;
 
 /// The most leaves that stand side by side, and the most vertices of a path in one row.
 const WIDEST: usize = 16;
+/// Columns are wider than layers are high, to leave room for captions.
+const COLUMN: f64 = 1.3;
 
 pub(super) fn arrange(tree: &Topology) -> Vec<Point> {
     let rim = Walk::from_rim(tree);
@@ -21,7 +23,10 @@ pub(super) fn arrange(tree: &Topology) -> Vec<Point> {
     let is_star = walk.height() == 1;
     let depth = |v: Vertex| f64::from(walk.depth(v));
     if leaves <= WIDEST as f64 && !is_star {
-        return tree.vertices().map(|v| Point { x: across[v as usize], y: depth(v) }.scaled(SPACING)).collect();
+        return tree
+            .vertices()
+            .map(|v| Point { x: COLUMN * across[v as usize], y: depth(v) }.scaled(SPACING))
+            .collect();
     }
     let level = (leaves / TAU / f64::from(walk.height())).max(1.25) * SPACING;
     let angle = |v: Vertex| TAU * (across[v as usize] / leaves - 0.25);

@@ -70,7 +70,7 @@ pub(super) fn sweep(trend: &Trend, limit: Option<&String>, remark: &str) -> Mark
     };
     html! {
         (limit_notice(limit))
-        div.panels.wide { @for chart in trend.charts() { (panel(&chart, remark)) } }
+        div.panels.curves { @for chart in trend.charts() { (panel(&chart, remark)) } }
         div.card.scroll tabindex="0" { (table(&header, trend.rows.iter().map(cells))) }
     }
 }

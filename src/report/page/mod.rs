@@ -189,21 +189,26 @@ fn verdict(check: &Check) -> Markup {
 }
 
 fn counterexample(rules: &Rules, found: &Counterexample) -> Markup {
-    let details = found.violation.as_ref().map(ToString::to_string).unwrap_or_default();
-    let heading = notice(Tone::Bad, &format!("Wrong: {}.", found.reason), details);
+    let heading = notice(Tone::Bad, &format!("Wrong: {}.", found.reason), "");
     let Some(start) = found.first_state() else { return heading };
     let graph = start.graph();
     if let Some(elected) = &found.elected {
         let odds: Vec<_> = elected.iter().map(|(name, chance)| Quantity::exact(name, chance)).collect();
         return html! { (heading) (answers::election(graph, &odds, "")) };
     }
+    let details = found.violation.as_ref().map(ToString::to_string).unwrap_or_default();
     let words = match found.loop_start {
         Some(0) => "It is back at the start, and can go round for ever.".to_owned(),
         Some(step) => format!("It is back where it was after step {step}, and can go round for ever."),
         None => "This is where it goes wrong.".to_owned(),
     };
-    let ending =
-        Ending { steps: found.trace.len() as u64, words, loop_start: found.loop_start, blamed: found.blamed.clone() };
+    let ending = Ending {
+        steps: found.trace.len() as u64,
+        words,
+        details,
+        loop_start: found.loop_start,
+        blamed: found.blamed.clone(),
+    };
     let recording = Recording::of(graph, serde_json::json!(start), &found.trace);
     html! { (heading) (player(rules.program(), graph, &recording, ending)) }
 }

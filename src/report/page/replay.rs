@@ -92,6 +92,7 @@ impl Recording {
 pub(crate) struct Ending {
     pub steps: u64,
     pub words: String,
+    pub details: String,
     /// The steps after that many repeat for ever.
     pub loop_start: Option<usize>,
     pub blamed: Vec<String>,
@@ -100,9 +101,9 @@ pub(crate) struct Ending {
 /// One sentence on an execution that is over.
 pub(crate) fn outcome(program: &Program, status: Status, elected: &[String]) -> String {
     let end = match status {
-        Status::Final => "The end: no rule applies.",
-        Status::Stopped => "The end: it was told to stop here.",
-        Status::Limit => return "It was cut short here.".to_owned(),
+        Status::Final => "It has ended: no rule applies.",
+        Status::Stopped => "It has ended: it was told to stop.",
+        Status::Limit => return "It was cut short.".to_owned(),
     };
     match elected {
         [] if program.elect.is_none() => end.to_owned(),
@@ -121,8 +122,9 @@ struct Drawing {
 }
 
 impl Drawing {
-    fn of(graph: &Graph) -> Self {
-        let vertex = |(v, Point { x, y })| json!({ "name": graph.name(v), "x": short(x), "y": short(y) });
+    fn of(graph: &Graph, scale: f64) -> Self {
+        let vertex =
+            |(v, Point { x, y })| json!({ "name": graph.name(v), "x": short(scale * x), "y": short(scale * y) });
         Drawing {
             directed: graph.is_directed(),
             vertices: (0..).zip(lay_out(graph)).map(vertex).collect(),
@@ -137,10 +139,12 @@ pub(crate) fn player(program: &Program, graph: &Graph, recording: &Recording, en
     };
     let is_cut = (trace.len() as u64) < ending.steps;
     let cut = format!("This replay holds the first {} of {} steps.", trace.len(), ending.steps);
-    let whole = format!("After the last of them: {}", ending.words);
+    let whole = format!("Step {} is the last. {}", ending.steps, ending.words);
     let ending = if is_cut { Ending { words: cut.clone(), ..Ending::default() } } else { ending };
+    // Messages need room on the edges.
+    let scale = if program.messages.is_empty() { 1.0 } else { 1.3 };
     let recording = json!({
-        "drawing": Drawing::of(graph),
+        "drawing": Drawing::of(graph, scale),
         "palette": Palette::of(program),
         "rules": rule_places(program),
         "start": start,
@@ -148,6 +152,7 @@ pub(crate) fn player(program: &Program, graph: &Graph, recording: &Recording, en
         "loop_start": ending.loop_start,
         "blamed": ending.blamed,
         "ending": ending.words,
+        "details": ending.details,
     });
     html! {
         @if is_cut { (notice(Tone::Doubt, &cut, whole)) }
