@@ -2,7 +2,7 @@
 
 use quick_xml::events::Event;
 
-use crate::support::Folder;
+use crate::support::{Folder, root};
 
 /// All the text of a well-formed SVG file, with entities as they are written.
 fn words(svg: &str) -> Vec<String> {
@@ -89,4 +89,12 @@ fn a_page_that_cannot_be_written_is_refused_before_the_work() {
         let outcome = Folder::new().rewrite(&format!("{command} tree_election path:3 --html nowhere/a.html"));
         assert_eq!(outcome.expect(2).says("cannot write").stdout, "");
     }
+}
+
+#[test]
+fn the_picture_of_the_readme_is_the_products_own() {
+    let read = |path| std::fs::read_to_string(root().join(path)).unwrap();
+    let folder = Folder::new().file("graph.dot", read("examples/graph.dot"));
+    folder.rewrite("exact tree_election graph.dot --policy leaves --output election.svg").expect(0);
+    assert_eq!(folder.read("election.svg"), read("docs/election.svg"));
 }

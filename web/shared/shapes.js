@@ -1,7 +1,7 @@
 // One vertex and one edge on the stage. Each touches the document only when its look changes.
 
 import { set, svg } from "#shared/dom";
-import { RADIUS, distance, freest, towards, translation } from "#shared/geometry";
+import { RADIUS, distance, freest, towards } from "#shared/geometry";
 import { clipped, valueText } from "#shared/words";
 
 /** @import {Holder} from "#shared/scene" */
@@ -32,6 +32,7 @@ const variableLines = ({ variables }, except = "") =>
 export class VertexShape {
   /** @type {VertexShape[]} */ neighbours = [];
   /** @type {EdgeShape[]} */ edges = [];
+  #ring = svg("circle", { class: "ring", r: 1.2 * RADIUS });
   #disc = svg("circle", { class: "disc", r: RADIUS });
   #letters = svg("text", { class: "letters" });
   #caption = svg("text", { class: "caption" });
@@ -44,14 +45,15 @@ export class VertexShape {
   constructor({ name, x, y }) {
     this.name = name;
     this.point = { x, y };
-    const ring = svg("circle", { class: "ring", r: 1.2 * RADIUS });
-    const parts = [this.#title, ring, this.#disc, this.#letters, this.#caption];
+    const parts = [this.#title, this.#ring, this.#disc, this.#letters, this.#caption];
     this.element = svg("g", { class: "vertex", "data-name": name }, ...parts);
   }
 
   /** Call it again whenever this vertex or a neighbour has moved. */
   place() {
-    this.element.style.transform = translation(this.point);
+    // Thousands of transforms, one for each vertex, would slow down every frame.
+    for (const circle of [this.#ring, this.#disc]) set(circle, { cx: this.point.x, cy: this.point.y });
+    set(this.#letters, this.point);
     this.#side = freest(SIDES, this.#ways());
     this.#writeCaption();
   }
@@ -91,9 +93,9 @@ export class VertexShape {
   #writeCaption() {
     const { x, y } = this.#side;
     const lines = [this.name, ...this.#lines];
-    const top = y * (RADIUS + 7) + ((y - 1) * lines.length * LINE_HEIGHT) / 2;
+    const top = this.point.y + y * (RADIUS + 7) + ((y - 1) * lines.length * LINE_HEIGHT) / 2;
     const spans = lines.map((line, i) =>
-      svg("tspan", { x: x * (RADIUS + 9), y: top + (i + 0.8) * LINE_HEIGHT }, clipped(line, 18)),
+      svg("tspan", { x: this.point.x + x * (RADIUS + 9), y: top + (i + 0.8) * LINE_HEIGHT }, clipped(line, 18)),
     );
     set(this.#caption, { "text-anchor": ["end", "middle", "start"][Math.sign(x) + 1] }).replaceChildren(...spans);
   }

@@ -10,6 +10,9 @@ import { ask, setupOf } from "#studio/server";
 /** @import {Session} from "#studio/session" */
 /** @import {Progress} from "#studio/types" */
 
+/** A family may bring a warning for each of its graphs, which would bury the answer. */
+const MOST_NOTICES = 3;
+
 export class Questions {
   #dialog = find(document, "dialog.answer", HTMLDialogElement);
   #form = find(this.#dialog, "form", HTMLFormElement);
@@ -66,7 +69,7 @@ export class Questions {
     this.#page = value ?? "";
     this.#dialog.dataset.state = value ? "answered" : "refused";
     const page = new DOMParser().parseFromString(this.#page, "text/html").querySelector("main");
-    this.#body.replaceChildren(...problems.map((problem) => notice(problem)), ...(page ? [page] : []));
+    this.#body.replaceChildren(...problems.slice(0, MOST_NOTICES).map((problem) => notice(problem)), ...(page ? [page] : []));
     this.#replay = mount(this.#body);
     this.#body.focus();
   }

@@ -73,8 +73,8 @@ fn arrange_connected(part: &Topology) -> Vec<Point> {
     if part.ends().len() + 1 == part.order() {
         return tree::arrange(part);
     }
-    (regular::ring(part).or_else(|| regular::grid(part)).or_else(|| regular::dense(part)))
-        .unwrap_or_else(|| forces::settle(part, &forces::sketch(part)))
+    let shapes = [regular::ring, regular::grid, regular::dense, regular::torus];
+    (shapes.iter().find_map(|shape| shape(part))).unwrap_or_else(|| forces::settle(part, &forces::sketch(part)))
 }
 
 /// Puts the components side by side, in rows.

@@ -51,3 +51,20 @@ pub(super) fn grid(part: &Topology) -> Option<Vec<Point>> {
         (is_filled && part.ends().iter().all(is_short)).then_some(points)
     })
 }
+
+/// A grid whose sides are joined, numbered by rows. It is bowed, so that the joins pass between the rows.
+pub(super) fn torus(part: &Topology) -> Option<Vec<Point>> {
+    let &[1, _, width, _] = part.neighbours(0) else { return None };
+    let (order, height) = (part.order() as Vertex, part.order() as Vertex / width);
+    let has_its_edges = |v: Vertex| {
+        part.are_neighbours(v, v / width * width + (v + 1) % width) && part.are_neighbours(v, (v + width) % order)
+    };
+    let bow = |at: u32, count: u32| 0.45 * (PI * f64::from(at) / f64::from(count - 1)).sin();
+    let place = |v: Vertex| {
+        let (row, column) = (v / width, v % width);
+        Point { x: f64::from(column) + bow(row, height), y: f64::from(row) + bow(column, width) }.scaled(SPACING)
+    };
+    let is_torus =
+        width * height == order && part.ends().len() == 2 * part.order() && part.vertices().all(has_its_edges);
+    is_torus.then(|| part.vertices().map(place).collect())
+}

@@ -50,7 +50,7 @@ fn small_trees_hang_in_layers_without_crossings() {
 
 #[test]
 fn rings_grids_and_paths_have_even_edges_in_any_numbering() {
-    for spec in ["cycle:11", "grid:5x4", "grid:2x7", "path:40"] {
+    for spec in ["cycle:11", "grid:5x4", "grid:2x7", "path:16"] {
         let plain = generated(spec);
         let shuffle = |v: Vertex| (v * 3 + 2) % plain.vertex_count() as Vertex;
         let ends = plain.edges().iter().map(|&(v, u)| (shuffle(v), shuffle(u))).collect();
@@ -59,6 +59,12 @@ fn rings_grids_and_paths_have_even_edges_in_any_numbering() {
         assert!(edge_lengths(&graph, &points).iter().all(|length| (length - SPACING).abs() < 1e-6), "{spec}");
         assert_eq!(crossings(&graph, &points), 0, "{spec}");
     }
+}
+
+#[test]
+fn a_torus_is_a_grid_but_for_its_joins() {
+    let graph = generated("torus:7x5");
+    assert_eq!(edge_lengths(&graph, &lay_out(&graph)).iter().filter(|&&length| length > 1.1 * SPACING).count(), 7 + 5);
 }
 
 #[test]

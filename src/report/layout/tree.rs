@@ -8,8 +8,8 @@ use crate::value::Vertex;
 
 /// The most leaves that stand side by side, and the most vertices of a path in one row.
 const WIDEST: usize = 16;
-/// Columns are wider than layers are high, to leave room for captions.
-const COLUMN: f64 = 1.3;
+/// How much further apart than neighbours those vertices stand that have captions between them.
+const ROOMY: f64 = 1.3;
 
 pub(super) fn arrange(tree: &Topology) -> Vec<Point> {
     let rim = Walk::from_rim(tree);
@@ -23,10 +23,7 @@ pub(super) fn arrange(tree: &Topology) -> Vec<Point> {
     let is_star = walk.height() == 1;
     let depth = |v: Vertex| f64::from(walk.depth(v));
     if leaves <= WIDEST as f64 && !is_star {
-        return tree
-            .vertices()
-            .map(|v| Point { x: COLUMN * across[v as usize], y: depth(v) }.scaled(SPACING))
-            .collect();
+        return tree.vertices().map(|v| Point { x: ROOMY * across[v as usize], y: depth(v) }.scaled(SPACING)).collect();
     }
     let level = (leaves / TAU / f64::from(walk.height())).max(1.25) * SPACING;
     let angle = |v: Vertex| TAU * (across[v as usize] / leaves - 0.25);
@@ -41,7 +38,7 @@ fn path(tree: &Topology, first: Vertex) -> Vec<Point> {
     let place = |v: Vertex| {
         let (row, column) = (walk.depth(v) as usize / width, walk.depth(v) as usize % width);
         let column = if row.is_multiple_of(2) { column } else { width - 1 - column };
-        Point { x: column as f64, y: row as f64 }.scaled(SPACING)
+        Point { x: column as f64, y: ROOMY * row as f64 }.scaled(SPACING)
     };
     tree.vertices().map(place).collect()
 }

@@ -49,9 +49,9 @@ impl Page {
             Ending { steps: run.steps, words: outcome(rules.program(), run.status, &run.elected), ..Ending::default() };
         let measures = run.measures.iter().filter_map(|(name, value)| Some((name, value.as_f64()?)));
         let body = html! {
-            (limit_notice(run.limit.as_ref()))
             @for violation in &run.violations { (notice(Tone::Bad, "A property failed.", violation)) }
             (player(rules.program(), graph, recording, ending))
+            (limit_notice(run.limit.as_ref()))
             dl.tiles {
                 (tile("steps", run.steps, ""))
                 @if let Some(time) = run.time { (tile("time", brief(time), "")) }

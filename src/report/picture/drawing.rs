@@ -14,6 +14,8 @@ const LINE_HEIGHT: f64 = 14.0;
 const LARGEST: f64 = 1100.0;
 /// Shrunk further than this, it has no room for words.
 const SMALLEST_WITH_WORDS: f64 = 0.42;
+/// A graph of up to this many vertices gets a larger drawing instead.
+const ALWAYS_WORDED: usize = 150;
 
 pub(super) struct Disc {
     pub swatch: Swatch,
@@ -39,7 +41,8 @@ pub(super) struct Drawing<'a> {
 impl Drawing<'_> {
     pub fn figure(&self, title: String) -> Figure {
         let (low, high) = bounds(self.places.iter().copied());
-        let scale = (LARGEST / (high.x - low.x).max(high.y - low.y)).min(1.0);
+        let least = if self.discs.len() <= ALWAYS_WORDED { SMALLEST_WITH_WORDS } else { 0.0 };
+        let scale = (LARGEST / (high.x - low.x).max(high.y - low.y)).clamp(least, 1.0);
         let has_words = scale >= SMALLEST_WITH_WORDS;
         let radius = if has_words { RADIUS } else { (0.33 * SPACING).max(1.5 / scale) };
         let captions: Vec<_> = self.topology.vertices().filter(|_| has_words).map(|v| self.caption(v)).collect();
