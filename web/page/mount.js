@@ -9,7 +9,8 @@ import { list } from "#shared/listing";
  */
 export function mount(root) {
   for (const listing of root.querySelectorAll("div.listing")) {
-    if (listing instanceof HTMLElement) list(listing, listing.textContent.trimEnd(), listing.dataset.labels?.split(" "));
+    if (listing instanceof HTMLElement)
+      list(listing, listing.textContent.trimEnd(), listing.dataset.labels?.split(" "));
   }
   const replay = root.querySelector(".replay");
   return replay instanceof HTMLElement ? new Replay(replay) : undefined;

@@ -30,6 +30,7 @@ export class Replay {
     /** @type {Recording} */
     const recording = (this.recording = embeddedData(root));
     this.root = root;
+    root.classList.toggle("explained", recording.details !== "");
     this.scene = new Scene(recording.start);
     this.stage = new Stage(find(root, ".stage", HTMLElement), "The graph at this step");
     this.stage.draw(recording.drawing);
@@ -93,7 +94,10 @@ export class Replay {
     this.stage.mark(step, { duration });
     this.stage.single("blamed", target === trace.length ? blamed : []);
     this.#tell(step);
-    light(find(this.root, ".listing", HTMLElement), rules.filter(({ name }) => fired.has(name)));
+    light(
+      find(this.root, ".listing", HTMLElement),
+      rules.filter(({ name }) => fired.has(name)),
+    );
   }
 
   /** @param {Step | undefined} step */

@@ -4,8 +4,8 @@ import { button, html, icon } from "#shared/dom";
 
 /** @import {Point} from "#shared/types" */
 
-/** Below this scale there is no room for words. */
-const SMALLEST_WITH_WORDS = 0.42;
+/** Below these scales there is no room for captions, and none even for the letters of labels. */
+const [FAR, REMOTE] = [0.42, 0.19];
 const LARGEST_FIT = 1.4;
 /** Room for captions, in the drawing's units. */
 const MARGIN = 72;
@@ -119,10 +119,12 @@ export class Camera {
     const { width, height } = this.screen.getBoundingClientRect();
     const [x, y] = [width / 2 - this.#centre.x * this.scale, height / 2 - this.#centre.y * this.scale];
     this.world.setAttribute("transform", `translate(${x} ${y}) scale(${this.scale})`);
-    const isFar = this.scale < SMALLEST_WITH_WORDS;
-    this.screen.classList.toggle("far", isFar);
-    // From afar, discs swell so that their colours can still be seen.
-    this.screen.style.setProperty("--swell", isFar ? Math.max(1.5, 0.11 / this.scale).toFixed(1) : "1");
+    this.screen.classList.toggle("far", this.scale < FAR);
+    this.screen.classList.toggle("remote", this.scale < REMOTE);
+    // From afar, discs swell so that they can still be seen. It goes by leaps, since each restyles every shape.
+    const pixel = this.scale < FAR ? 1.5 ** Math.round(Math.log(1 / this.scale) / Math.log(1.5)) : 1;
+    this.screen.style.setProperty("--pixel", `${pixel}px`);
+    this.screen.style.setProperty("--swell", String(this.scale < FAR ? Math.max(1.6, 0.11 * pixel) : 1));
   }
 }
 

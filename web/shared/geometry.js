@@ -31,6 +31,7 @@ export const translation = ({ x, y }) => `translate(${x}px, ${y}px)`;
  */
 export function freest(choices, taken) {
   /** @param {Point} way */
-  const crowding = (way) => Math.trunc(10 * taken.reduce((most, { x, y }) => Math.max(most, x * way.x + y * way.y), 0.3));
+  const crowding = (way) =>
+    Math.trunc(10 * taken.reduce((most, { x, y }) => Math.max(most, x * way.x + y * way.y), 0.3));
   return choices.reduce((best, way) => (crowding(way) < crowding(best) ? way : best));
 }

@@ -10,7 +10,7 @@ const SHOWN_AT_FIRST = 2;
 
 export class Legend {
   element = html("div", { class: "legend" });
-  /** @type {Set<string>} The variables that the vertices do not show. */ hidden = new Set();
+  /** @type {ReadonlySet<string>} The variables that the vertices do not show. */ hidden = new Set();
   /** @type {Map<string | null, Text>} */ #counts = new Map();
   #subject = "";
 
@@ -50,7 +50,9 @@ export class Legend {
     });
     const lines = edge_labels
       .slice(1)
-      .map(({ name, fill }) => html("span", { class: "key" }, html("i", { class: "dash", style: `color: ${fill}` }), name));
+      .map(({ name, fill }) =>
+        html("span", { class: "key" }, html("i", { class: "dash", style: `color: ${fill}` }), name),
+      );
     const inside = face === null ? [] : [html("span", { class: "key" }, "In each vertex:", html("code", {}, face))];
     const switches = html("span", { class: "switches" }, ...variables.map((name) => this.#switch(name)));
     this.element.replaceChildren(...keys, ...inside, ...lines, switches);
@@ -60,7 +62,8 @@ export class Legend {
   #switch(name) {
     const attributes = () => ({ "aria-pressed": String(!this.hidden.has(name)) });
     const flip = () => {
-      if (!this.hidden.delete(name)) this.hidden.add(name);
+      const hidden = new Set(this.hidden);
+      this.hidden = hidden.delete(name) ? hidden : hidden.add(name);
       set(control, attributes());
       this.onSwitch();
     };

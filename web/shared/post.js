@@ -69,7 +69,8 @@ export class Post {
         continue;
       }
       const flyer = this.#envelope(clipped(letterText(move), 16), route);
-      const frames = move.kind === "sent" ? { transform: [start, halt] } : { transform: [halt, end], opacity: [1, 0.8, 0] };
+      const frames =
+        move.kind === "sent" ? { transform: [start, halt] } : { transform: [halt, end], opacity: [1, 0.8, 0] };
       flyer.animate(frames, timing).onfinish = () => flyer.remove();
     }
   }

@@ -2,7 +2,10 @@
 
 /** @import {Change, Letter, Snapshot, Step, Value} from "#shared/types" */
 
-/** @typedef {{label: string | null, variables: Map<string, Value>}} Holder A vertex or an edge. */
+/**
+ * A vertex or an edge. A change replaces it, so that the stage can pass over those that are the same.
+ * @typedef {{label: string | null, variables: Map<string, Value>}} Holder
+ */
 /** @typedef {{from: string, to: string, letters: Letter[]}} Channel */
 
 /** @type {(from: string, to: string) => string} */
@@ -56,10 +59,11 @@ export class Scene {
    */
   #change(change, forwards) {
     if ("message" in change) return this.#post(change, forwards);
-    const holder =
-      "vertex" in change ? entry(this.vertices, change.vertex, blank) : entry(this.edges, pairKey(...change.edge), blank);
-    if ("name" in change) holder.variables.set(change.name, forwards ? change.to : change.from);
-    else holder.label = forwards ? change.to : change.from;
+    const [holders, key] = "vertex" in change ? [this.vertices, change.vertex] : [this.edges, pairKey(...change.edge)];
+    const { label, variables } = entry(holders, key, blank);
+    const side = forwards ? "to" : "from";
+    if ("name" in change) holders.set(key, { label, variables: new Map(variables).set(change.name, change[side]) });
+    else holders.set(key, { label: change[side], variables });
   }
 
   /**

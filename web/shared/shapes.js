@@ -7,8 +7,20 @@ import { clipped, valueText } from "#shared/words";
 /** @import {Holder} from "#shared/scene" */
 /** @import {Palette, Point, Swatch, Vertex} from "#shared/types" */
 
-const SIDES = [[0, 1], [0, -1], [1, 0], [-1, 0], [0.7, 0.7]].map(([x, y]) => ({ x, y }));
-const CORNERS = [[0.7, -0.7], [-0.7, -0.7], [0, -1], [-0.7, 0.7], [0.7, 0.7]].map(([x, y]) => ({ x, y }));
+const SIDES = [
+  [0, 1],
+  [0, -1],
+  [1, 0],
+  [-1, 0],
+  [0.7, 0.7],
+].map(([x, y]) => ({ x, y }));
+const CORNERS = [
+  [0.7, -0.7],
+  [-0.7, -0.7],
+  [0, -1],
+  [-0.7, 0.7],
+  [0.7, 0.7],
+].map(([x, y]) => ({ x, y }));
 const LINE_HEIGHT = 14;
 const LETTER_SIZES = [16, 16, 15, 12.4, 11, 10];
 
@@ -38,6 +50,7 @@ export class VertexShape {
   #caption = svg("text", { class: "caption" });
   #title = svg("title");
   /** @type {string[]} */ #lines = [];
+  /** @type {{palette: Palette, holder: Holder, hidden: ReadonlySet<string>} | undefined} */ #shown;
   #side = SIDES[0];
   #look = "";
 
@@ -67,9 +80,11 @@ export class VertexShape {
   /**
    * @param {Palette} palette
    * @param {Holder} holder
-   * @param {Set<string>} hidden The variables that the reader has put away.
+   * @param {ReadonlySet<string>} hidden The variables that the reader has put away.
    */
   show(palette, holder, hidden) {
+    if (this.#shown?.holder === holder && this.#shown.palette === palette && this.#shown.hidden === hidden) return;
+    this.#shown = { palette, holder, hidden };
     const swatch = swatchOf(palette, holder);
     const lines = variableLines(holder, palette.face ?? "").filter((line) => !hidden.has(line.split(" ")[0]));
     const look = [holder.label, swatch?.fill, swatch?.letters, ...lines].join("\n");
@@ -78,8 +93,10 @@ export class VertexShape {
     const letters = clipped(swatch?.letters ?? "", 5);
     set(this.element, { "data-label": holder.label, "data-elected": swatch?.elected });
     this.#disc.style.fill = swatch?.fill ?? "";
-    set(this.#letters, { fill: swatch?.ink, "font-size": LETTER_SIZES[[...letters].length] }).textContent = letters;
+    const style = `--size: ${LETTER_SIZES[[...letters].length]}px`;
+    set(this.#letters, { fill: swatch?.ink, style }).textContent = letters;
     this.#title.textContent = [this.name, holder.label ?? [], variableLines(holder)].flat().join("\n");
+    if (lines.join() === this.#lines.join()) return;
     this.#lines = lines;
     this.#writeCaption();
   }
@@ -106,6 +123,7 @@ export class EdgeShape {
   #grip = svg("path", { class: "grip" });
   #barb = svg("path", { class: "barb" });
   #caption = svg("text", { class: "caption" });
+  /** @type {{edge_labels: Swatch[], holder: Holder | undefined} | undefined} */ #shown;
   #look = "";
 
   /**
@@ -139,6 +157,8 @@ export class EdgeShape {
    * @param {Holder | undefined} holder
    */
   show({ edge_labels }, holder) {
+    if (this.#shown?.holder === holder && this.#shown?.edge_labels === edge_labels) return;
+    this.#shown = { edge_labels, holder };
     const rank = edge_labels.findIndex(({ name }) => name === holder?.label);
     const colour = rank > 0 ? edge_labels[rank].fill : "";
     // With one marked label, the thick line alone tells it apart.

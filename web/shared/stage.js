@@ -129,7 +129,11 @@ export class Stage {
 export function badge(vertex, className, words) {
   const { element, width } = pill(className, words);
   const { x, y } = vertex.freeCorner();
-  const shift = { x: x * (RADIUS + 2) + Math.sign(x) * (width / 2 - 4), y: y * (RADIUS + 12) };
-  element.style.transform = translation({ x: vertex.point.x + shift.x, y: vertex.point.y + shift.y });
+  element.style.transform = translation({
+    x: vertex.point.x + x * (RADIUS + 12),
+    y: vertex.point.y + y * (RADIUS + 12),
+  });
+  // From afar it shrinks to a dot, and stays by its vertex without this shift.
+  element.style.setProperty("--shift", `${Math.sign(x) * (width / 2 - 11)}px`);
   return element;
 }

@@ -29,7 +29,7 @@ export function clipped(text, most) {
  * @param {number} count
  * @param {string} one
  */
-export const counted = (count, one, many = `${one}s`) => `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
+export const counted = (count, one) => `${count.toLocaleString("en")} ${one}${count === 1 ? "" : "s"}`;
 
 /**
  * Messages put code in backticks.

@@ -33,7 +33,11 @@ export function offerDownloads(session) {
   });
   onClick("#save-picture", () => {
     const { graph, run } = session.work;
-    return fetchAndSave(`${stem(graph.name)}.svg`, { task: "draw", setup: setupOf(session.work), position: run?.position });
+    return fetchAndSave(`${stem(graph.name)}.svg`, {
+      task: "draw",
+      setup: setupOf(session.work),
+      position: run?.position,
+    });
   });
   onClick("#save-page", () => {
     const { rules, run } = session.work;

@@ -35,14 +35,19 @@ export class Editor {
     const shown = this.#shown;
     const step = isLive ? work.run?.last : undefined;
     this.#shown = { text, problems, outline, step };
-    find(document, ".rules h2", HTMLElement).textContent = name;
+    find(document, ".rules h2", HTMLElement).textContent = name.replace(/^.*[/\\]/, "");
     if (this.#area.value !== text) this.#area.value = text;
 
     if (text !== shown.text || problems !== shown.problems) {
       // Until the new text has been checked, the old places of its faults would mislead.
       const placed = problems === shown.problems ? [] : problems.filter(({ start }) => start !== undefined);
       const faults = placed.map(({ start = 0, end = 0, error }) => ({ start, end, error }));
-      list(this.#listing, text, outline?.palette.labels.map((label) => label.name), faults);
+      list(
+        this.#listing,
+        text,
+        outline?.palette.labels.map((label) => label.name),
+        faults,
+      );
     }
     if (problems !== shown.problems) {
       const notices = problems.map((problem) => notice(problem, () => this.#reveal(problem)));
@@ -51,7 +56,10 @@ export class Editor {
     if (outline && outline !== shown.outline) {
       this.#cards.replaceChildren(...new DOMParser().parseFromString(outline.cards, "text/html").body.children);
     }
-    this.#cards.classList.toggle("stale", problems.some(({ error }) => error));
+    this.#cards.classList.toggle(
+      "stale",
+      problems.some(({ error }) => error),
+    );
     if (step !== shown.step) {
       const fired = (outline?.rules ?? []).filter((rule) => step?.applications.some((it) => it.rule === rule.name));
       light(this.#listing, fired);

@@ -16,7 +16,9 @@ export class History {
   constructor({ launch, has_files, rules, graph, is_graph_own }) {
     this.launch = launch;
     // Each tab has its own work. A new tab takes up the latest, unless the studio was started on other files.
-    const saved = [read(() => sessionStorage), read(() => localStorage)].find((it) => it && (!has_files || it.launch === launch));
+    const saved = [read(() => sessionStorage), read(() => localStorage)].find(
+      (it) => it && (!has_files || it.launch === launch),
+    );
     /** @type {Work} */
     this.work = saved?.work ?? { rules, graph, isGraphOwn: is_graph_own, policy: "", seed: "1" };
     addEventListener("pagehide", () => this.#saving && this.#save());

@@ -77,13 +77,17 @@ export class Inspector {
   #write(name, variable, text) {
     const { work, outline, sight } = this.session;
     const declared = outline?.variables.find((it) => it.name === variable);
-    if (work.run || declared?.holds_vertex) return void this.session.move({ kind: "set", vertex: name, variable, text });
+    if (work.run || declared?.holds_vertex)
+      return void this.session.move({ kind: "set", vertex: name, variable, text });
     if (variable === null) return this.canvas.edit(changeVertex(work.graph, name, { label: text }));
     // The other vertices keep the values on show, which may have been drawn at random.
     const place = declared?.input ? "attributes" : "values";
     const vertices = work.graph.vertices.map((vertex) => {
       if (vertex.name !== name && !sight) return vertex;
-      return { ...vertex, [place]: { ...vertex[place], [variable]: vertex.name === name ? text : this.#read(vertex, variable) } };
+      return {
+        ...vertex,
+        [place]: { ...vertex[place], [variable]: vertex.name === name ? text : this.#read(vertex, variable) },
+      };
     });
     this.canvas.edit({ ...work.graph, vertices });
   }

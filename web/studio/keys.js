@@ -37,7 +37,8 @@ export class GraphKeys {
     const vertex = graph.vertices.find(({ name }) => name === this.session.selected);
     const way = WAYS.get(key);
     if (key === "n") this.#add(vertex);
-    else if (way && !(vertex && shiftKey)) this.#choose(vertex ? nextOnTheWay(graph.vertices, vertex, way) : graph.vertices[0]);
+    else if (way && !(vertex && shiftKey))
+      this.#choose(vertex ? nextOnTheWay(graph.vertices, vertex, way) : graph.vertices[0]);
     else if (!vertex) return false;
     else if (way) this.#nudge(vertex, way);
     else if (key === "Enter") this.canvas.fireAt(vertex.name);
@@ -93,5 +94,8 @@ function nextOnTheWay(vertices, from, way) {
   const ahead = ({ x, y }) => (x - from.x) * way.x + (y - from.y) * way.y;
   /** @param {Point} point */
   const effort = (point) => 2 * distance(from, point) - ahead(point);
-  return vertices.filter((vertex) => ahead(vertex) > 1).sort((a, b) => effort(a) - effort(b)).at(0);
+  return vertices
+    .filter((vertex) => ahead(vertex) > 1)
+    .sort((a, b) => effort(a) - effort(b))
+    .at(0);
 }

@@ -52,7 +52,11 @@ export class Pointer {
     const name = target.closest("[data-name]")?.getAttribute("data-name");
     const vertex = typeof name === "string" ? this.stage.vertices.get(name) : undefined;
     if (typeof centre !== "string" && !vertex) {
-      return followDrag(press, () => {}, (event, hasMoved) => hasMoved || this.#onClickBeside(target, event));
+      return followDrag(
+        press,
+        () => {},
+        (event, hasMoved) => hasMoved || this.#onClickBeside(target, event),
+      );
     }
     press.stopImmediatePropagation();
     if (!vertex) this.canvas.fireAt(centre ?? "");
@@ -108,7 +112,9 @@ export class Pointer {
       const head = this.#vertexNear(point)?.name;
       if (head === tail.name) return this.canvas.session.select(head);
       const name = head ?? freshName(this.#graph);
-      this.canvas.edit(toggleEdge(head === undefined ? addVertex(this.#graph, name, point) : this.#graph, tail.name, name));
+      this.canvas.edit(
+        toggleEdge(head === undefined ? addVertex(this.#graph, name, point) : this.#graph, tail.name, name),
+      );
     });
   }
 

@@ -11,7 +11,8 @@ import { prose } from "#shared/words";
  */
 export function notice(problem, reveal) {
   const { error, message, hint, line } = problem;
-  const place = line === null ? [] : [reveal ? button({ class: "link" }, () => reveal(problem), `line ${line}`) : `(line ${line})`];
+  const place =
+    line === null ? [] : [reveal ? button({ class: "link" }, () => reveal(problem), `line ${line}`) : `(line ${line})`];
   const heading = html("p", {}, html("b", {}, error ? "Error: " : "Warning: "), ...prose(message), " ", ...place);
   const advice = hint === null ? [] : [html("p", { class: "quiet" }, ...prose(hint))];
   return html("div", { class: `notice ${error ? "bad" : "doubt"}` }, heading, ...advice);

@@ -26,7 +26,9 @@ export class Questions {
   constructor(session) {
     this.session = session;
     for (const control of document.querySelectorAll("button[data-question]")) {
-      control.addEventListener("click", () => this.#open(control.getAttribute("data-question") ?? "", control.textContent));
+      control.addEventListener("click", () =>
+        this.#open(control.getAttribute("data-question") ?? "", control.textContent),
+      );
     }
     this.#form.addEventListener("submit", (event) => {
       event.preventDefault();
@@ -49,7 +51,8 @@ export class Questions {
   #open(question, title) {
     this.#question = question;
     find(this.#form, "h2", HTMLElement).textContent = title;
-    for (const group of this.#form.querySelectorAll("fieldset")) group.hidden = group.disabled = group.name !== question;
+    for (const group of this.#form.querySelectorAll("fieldset"))
+      group.hidden = group.disabled = group.name !== question;
     this.#dialog.showModal();
     this.#form.requestSubmit();
   }
@@ -69,7 +72,10 @@ export class Questions {
     this.#page = value ?? "";
     this.#dialog.dataset.state = value ? "answered" : "refused";
     const page = new DOMParser().parseFromString(this.#page, "text/html").querySelector("main");
-    this.#body.replaceChildren(...problems.slice(0, MOST_NOTICES).map((problem) => notice(problem)), ...(page ? [page] : []));
+    this.#body.replaceChildren(
+      ...problems.slice(0, MOST_NOTICES).map((problem) => notice(problem)),
+      ...(page ? [page] : []),
+    );
     this.#replay = mount(this.#body);
     this.#body.focus();
   }
@@ -87,6 +93,8 @@ export class Questions {
     if (progress?.total) bar.value = progress.done / progress.total;
     else bar.removeAttribute("value");
     const counts = [progress?.done, progress?.total].flatMap((count) => count?.toLocaleString("en") ?? []);
-    find(this.#dialog, ".working p", HTMLElement).textContent = progress ? `${counts.join(" of ")} ${progress.unit}` : "Working…";
+    find(this.#dialog, ".working p", HTMLElement).textContent = progress
+      ? `${counts.join(" of ")} ${progress.unit}`
+      : "Working…";
   }
 }

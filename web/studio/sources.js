@@ -1,7 +1,6 @@
 // Where rules and graphs come from: the examples, the generators, and the user's files.
 
-import { find, html, onClick } from "#shared/dom";
-import { counted } from "#shared/words";
+import { button, find, html, onClick } from "#shared/dom";
 import { EMPTY, setDirected } from "#studio/draft";
 import { ask } from "#studio/server";
 
@@ -10,6 +9,9 @@ import { ask } from "#studio/server";
 
 /** The numbers that the list of generators offers for each letter of their forms. */
 const SAMPLE = { N: "10", W: "4", H: "3", K: "2", D: "3", P: "0.3" };
+
+/** @type {(name: string, what: string, act: () => unknown) => HTMLElement} */
+const entry = (name, what, act) => button({}, act, html("b", {}, name), html("span", {}, what));
 
 export class Sources {
   #spec = find(document, "#spec", HTMLInputElement);
@@ -35,7 +37,9 @@ export class Sources {
       session.edit({ graph: { ...EMPTY, directed: this.#directed.checked }, isGraphOwn: true });
       pointer.take("draw");
     });
-    this.#directed.addEventListener("change", () => canvas.edit(setDirected(session.work.graph, this.#directed.checked)));
+    this.#directed.addEventListener("change", () =>
+      canvas.edit(setDirected(session.work.graph, this.#directed.checked)),
+    );
     session.onChange(() => this.#redraw());
   }
 
@@ -44,13 +48,12 @@ export class Sources {
   }
 
   #offerExamples() {
-    const menu = find(document, "#examples", HTMLElement);
-    for (const topic of new Set([null, ...this.examples.map((example) => example.topic)])) {
-      const entries = this.examples.filter((example) => example.topic === topic).map((example) => {
-        const entry = html("button", { type: "button" }, html("b", {}, example.name), html("span", {}, example.summary));
-        entry.addEventListener("click", () => this.#openExample(example));
-        return entry;
-      });
+    const menu = find(document, "#examples > div", HTMLElement);
+    const topics = this.examples.flatMap((example) => example.topic ?? []).sort();
+    for (const topic of new Set([null, ...topics])) {
+      const entries = this.examples
+        .filter((example) => example.topic === topic)
+        .map((example) => entry(example.name, example.summary, () => this.#openExample(example)));
       if (entries.length > 0) menu.append(html("section", {}, html("h3", {}, topic ?? "Start here"), ...entries));
     }
   }
@@ -67,9 +70,7 @@ export class Sources {
     const samples = new Map(Object.entries(SAMPLE));
     for (const [form, what] of generators) {
       const spec = form.replace(/[A-Z]/g, (letter) => samples.get(letter) ?? "");
-      const entry = html("button", { type: "button" }, html("b", {}, form), html("span", {}, what));
-      entry.addEventListener("click", () => this.#generate(spec));
-      find(document, "#generators", HTMLElement).append(entry);
+      find(document, "#generators", HTMLElement).append(entry(form, what, () => this.#generate(spec)));
     }
     find(document, "#generate", HTMLFormElement).addEventListener("submit", (event) => {
       event.preventDefault();
@@ -126,8 +127,6 @@ export class Sources {
     this.#graph = graph;
     this.#spec.value = graph.name.includes(":") ? graph.name : "";
     this.#directed.checked = graph.directed;
-    const size = `${counted(graph.vertices.length, "vertex", "vertices")}, ${counted(graph.edges.length, "edge")}`;
-    this.#spec.title = `${graph.name}: ${size}`;
   }
 }
 

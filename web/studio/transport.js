@@ -24,7 +24,10 @@ export class Transport {
     this.player = new Player(control("toggle"), speed, (count) => session.move({ kind: "step", count }));
     this.#policy.append(html("option", { value: "" }), ...policies.map((policy) => html("option", {}, policy)));
     this.#policy.addEventListener("change", () => session.edit({ policy: this.#policy.value }));
-    this.#seed.addEventListener("change", () => this.#seed.reportValidity() && session.edit({ seed: this.#seed.value }));
+    this.#seed.addEventListener(
+      "change",
+      () => this.#seed.reportValidity() && session.edit({ seed: this.#seed.value }),
+    );
 
     /** @type {Record<string, () => unknown>} */
     const actions = {

@@ -71,7 +71,10 @@ inBrowser("a hostile name stays text on every page and in every picture", async 
   await show("hostile.html");
   await page.keyboard.press("End");
   await assertStaysText(page);
-  assert.deepEqual([...(await labels(page))], [HOSTILE, "<!--", "__proto__", 'a&amp;"b'].map((name) => [name, "B"]));
+  assert.deepEqual(
+    [...(await labels(page))],
+    [HOSTILE, "<!--", "__proto__", 'a&amp;"b'].map((name) => [name, "B"]),
+  );
 });
 
 inBrowser("a page cannot reach the network", async ({ page, show }) => {
@@ -98,7 +101,10 @@ inBrowser("reports show each chance and a histogram of each cost", async ({ page
   rewrite("sweep tree_election path:2..4 star:2..4 --exact --html sweep.html");
   await show("sweep.html");
   const points = await page.getByLabel("Mean steps").locator("g > title").allTextContents();
-  assert.deepEqual(points, ["path", "star"].flatMap((family) => [2, 3, 4].map((n) => `${family} at ${n}: ${n}`)));
+  assert.deepEqual(
+    points,
+    ["path", "star"].flatMap((family) => [2, 3, 4].map((n) => `${family} at ${n}: ${n}`)),
+  );
 });
 
 inBrowser("check gives its verdict, and replays a loop for ever", async ({ page, show }) => {
@@ -106,7 +112,10 @@ inBrowser("check gives its verdict, and replays a loop for ever", async ({ page,
   await show("right.html");
   assert.match(await text(page, ".notice.good"), /Correct/);
 
-  rewrite(`check ${file("blink.rules", "labels A, B rule On: v:A => v:B rule Off: v:B => v:A")} path:1 --html loop.html`, 1);
+  rewrite(
+    `check ${file("blink.rules", "labels A, B rule On: v:A => v:B rule Off: v:B => v:A")} path:1 --html loop.html`,
+    1,
+  );
   await show("loop.html");
   await page.keyboard.press("End");
   assert.match(await text(page, ".ending"), /go round for ever/);

@@ -1,7 +1,17 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 
-import { HOSTILE, HOSTILE_GRAPH, assertStaysText, file, inBrowser, labels, pathOf, rewrite, settled } from "./support.js";
+import {
+  HOSTILE,
+  HOSTILE_GRAPH,
+  assertStaysText,
+  file,
+  inBrowser,
+  labels,
+  pathOf,
+  rewrite,
+  settled,
+} from "./support.js";
 
 const text = (page, selector) => page.locator(selector).first().innerText();
 const disc = (page, name) => page.locator(`.vertex[data-name="${name}"] .disc`);
@@ -53,9 +63,20 @@ inBrowser("a broken rule shows its error in place, and mending it clears it", as
 inBrowser("draw a tree, fire a rule by clicking, and get 1/5 from exact", async ({ page, studio }) => {
   await studio();
   await click(page, "Clear");
-  const [a, b, c, d, e] = [[620, 300], [740, 300], [860, 300], [980, 220], [980, 380]];
+  const [a, b, c, d, e] = [
+    [620, 300],
+    [740, 300],
+    [860, 300],
+    [980, 220],
+    [980, 380],
+  ];
   await page.mouse.click(...a);
-  for (const edge of [[a, b], [b, c], [c, d]]) await drag(page, ...edge);
+  for (const edge of [
+    [a, b],
+    [b, c],
+    [c, d],
+  ])
+    await drag(page, ...edge);
   await page.mouse.click(...e);
   await settled(page);
   assert.match(await text(page, ".status"), /not a tree/);
@@ -95,30 +116,33 @@ inBrowser("the keyboard alone draws, fires and undoes", async ({ page, studio })
   assert.equal(await spelt(page), "CCP");
 });
 
-inBrowser("an algorithm recovers from a change in mid-run, and a reload loses nothing", async ({ page, studio, show }) => {
-  const rules = "var d = 9 rule Fix: v if v.d != v.index => v.d = v.index";
-  await studio(file("mend.rules", rules), "path:3");
-  const faces = () => page.locator(".letters").allTextContents();
-  await page.getByLabel("Steps a second").selectOption("100");
-  await click(page, "Play");
-  await page.waitForSelector(".ending");
-  await disc(page, 1).click();
-  await page.getByLabel("d", { exact: true }).fill("7");
-  await press(page, "Enter");
-  assert.deepEqual(await faces(), ["0", "7", "2"]);
+inBrowser(
+  "an algorithm recovers from a change in mid-run, and a reload loses nothing",
+  async ({ page, studio, show }) => {
+    const rules = "var d = 9 rule Fix: v if v.d != v.index => v.d = v.index";
+    await studio(file("mend.rules", rules), "path:3");
+    const faces = () => page.locator(".letters").allTextContents();
+    await page.getByLabel("Steps a second").selectOption("100");
+    await click(page, "Play");
+    await page.waitForSelector(".ending");
+    await disc(page, 1).click();
+    await page.getByLabel("d", { exact: true }).fill("7");
+    await press(page, "Enter");
+    assert.deepEqual(await faces(), ["0", "7", "2"]);
 
-  await page.reload();
-  await settled(page);
-  assert.deepEqual(await faces(), ["0", "7", "2"]);
-  await click(page, "Step");
-  assert.deepEqual(await faces(), ["0", "1", "2"]);
-  assert.equal(await download(page, "rules", "saved.rules"), rules);
+    await page.reload();
+    await settled(page);
+    assert.deepEqual(await faces(), ["0", "7", "2"]);
+    await click(page, "Step");
+    assert.deepEqual(await faces(), ["0", "1", "2"]);
+    assert.equal(await download(page, "rules", "saved.rules"), rules);
 
-  await download(page, "page", "saved.html");
-  await show("saved.html");
-  await page.getByLabel("Step number").fill("4");
-  assert.deepEqual(await faces(), ["0", "7", "2"]);
-});
+    await download(page, "page", "saved.html");
+    await show("saved.html");
+    await page.getByLabel("Step number").fill("4");
+    assert.deepEqual(await faces(), ["0", "7", "2"]);
+  },
+);
 
 inBrowser("a label set before the first step is where the questions start", async ({ page, studio }) => {
   await studio("tree_election", "path:3");

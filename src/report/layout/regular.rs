@@ -27,7 +27,7 @@ pub(super) fn dense(part: &Topology) -> Option<Vec<Point>> {
 }
 
 fn circle(count: usize) -> impl Iterator<Item = Point> {
-    let radius = (SPACING / 2.0 / (PI / count as f64).sin()).max(SPACING);
+    let radius = (SPACING / 2.0 / (PI / count as f64).sin()).max(1.4 * SPACING);
     (0..count).map(move |i| Point::polar(radius, TAU * (i as f64 / count as f64 - 0.25)))
 }
 

@@ -6,7 +6,7 @@ use maud::{Markup, html};
 use serde::Serialize;
 
 use crate::diagnostic::Span;
-use crate::program::{Expr, Program, Rule, Timing};
+use crate::program::{Program, Rule};
 use crate::report::picture::{Figure, Palette, before_and_after, clipped, legible};
 
 #[derive(Clone, Copy)]
@@ -102,16 +102,33 @@ pub(crate) fn rule_cards(program: &Program) -> Markup {
     }
 }
 
-fn clauses(program: &Program, rule: &Rule) -> impl Iterator<Item = String> {
-    let clause = |word: &str, expr: &Expr| format!("{word} {}", program.source.quote(expr.span));
-    let receives = rule.receive.as_ref().map(|it| format!("receives {}", program.messages[it.message].name));
-    let timing = match &rule.timing {
-        Timing::Default => None,
-        Timing::Immediate => Some("after 0".to_owned()),
-        Timing::Rate(rate) => Some(clause("rate", rate)),
-        Timing::After(lifetime) => Some(clause("after", lifetime)),
+/// What follows the pattern, as written, with a line for each clause. The words that begin them are reserved.
+fn clauses(program: &Program, rule: &Rule) -> Vec<String> {
+    let text = program.source.quote(rule.span);
+    let (head, actions) = text.split_once("=>").unwrap_or((&text, ""));
+    let start_of = |keyword: &&str| {
+        let is_name = |c: char| c.is_alphanumeric() || c == '_';
+        let stands_alone =
+            |&at: &usize| !head[..at].ends_with(is_name) && !head[at + keyword.len()..].starts_with(is_name);
+        head.match_indices(keyword).map(|(at, _)| at).find(stands_alone)
     };
-    let priority = (rule.priority != 0).then(|| format!("priority {}", rule.priority));
-    let actions = program.source.quote(rule.span).split_once("=>").map(|(_, actions)| format!("=>{actions}"));
-    [receives, rule.guard.as_ref().map(|guard| clause("if", guard)), priority, timing, actions].into_iter().flatten()
+    let mut cuts: Vec<_> = ["receives", "if", "priority", "rate", "after"].iter().filter_map(start_of).collect();
+    cuts.push(head.len());
+    cuts.sort_unstable();
+    cuts.windows(2).map(|cut| head[cut[0]..cut[1]].trim_end().to_owned()).chain([format!("=>{actions}")]).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::analysis::Rules;
+
+    #[test]
+    fn a_card_quotes_each_clause_as_it_is_written() {
+        let text = "message M(x: int)  var rated = 1  def ready(u) = u.rated > 0
+                    rule Shift: v receives M(x) if(ready(v)) # why\n rate v.rated => skip";
+        let rules = Rules::parse("test.rules", text).unwrap();
+        let expected = ["receives M(x)", "if(ready(v))", "rate v.rated", "=> skip"];
+        assert_eq!(clauses(rules.program(), &rules.program().rules[0]), expected);
+    }
 }
