@@ -14,7 +14,7 @@ const STUDIO: Document = Document {
     main: "#studio/main",
     modules: modules!("studio": "canvas" "downloads" "draft" "editor" "history" "inspector" "keys" "main" "pointer"
         "problems" "questions" "server" "session" "sources" "transport"),
-    style: include_str!("../../web/studio/studio.css"),
+    style: concat!(include_str!("../../web/studio/overlays.css"), include_str!("../../web/studio/studio.css")),
     connects_to: "'self'",
 };
 
@@ -43,8 +43,8 @@ impl Opening {
             }
         };
         let example = |file: &Bundled| {
-            let Bundled { name, text } = file;
-            json!({ "name": name, "text": text, "topic": file.topic(), "summary": file.summary(), "graph": suggestion(file) })
+            let (Bundled { name, text }, graph) = (file, suggestion(file));
+            json!({ "name": name, "text": text, "topic": file.topic(), "summary": file.summary(), "graph": graph })
         };
         let opening = json!({
             "launch": rand::random::<u64>().to_string(),

@@ -11,7 +11,7 @@ fn words(svg: &str) -> Vec<String> {
     let mut words = Vec::new();
     loop {
         match reader.read_event().unwrap() {
-            Event::Start(tag) if tag.name() == quick_xml::name::QName("text".as_ref()) => {
+            Event::Start(tag) if tag.name() == quick_xml::name::QName("text") => {
                 let span = reader.read_to_end(tag.name()).unwrap();
                 words.push(svg[span.start as usize..span.end as usize].to_owned());
             }

@@ -23,7 +23,8 @@
  * @property {string} seed
  * @property {Run} [run]
  *
- * @typedef {{error: boolean, message: string, hint: string | null, line: number | null, start?: number, end?: number}} Problem
+ * @typedef {{line: number | null, start?: number, end?: number}} Place
+ * @typedef {Place & {error: boolean, message: string, hint: string | null}} Problem
  *
  * @typedef {object} Outline
  * @property {Palette} palette

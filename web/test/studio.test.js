@@ -218,3 +218,24 @@ inBrowser("every example opens on a graph that suits it, and takes a step", asyn
     assert.match(await text(page, ".status h2"), /^Step 1/, name);
   }
 });
+
+inBrowser("dragging and tidying keep the run, and erasing restarts it", async ({ page, studio }) => {
+  await studio("tree_election", "path:4");
+  const centre = async (name) => {
+    const { x, y, width, height } = await disc(page, name).boundingBox();
+    return [x + width / 2, y + height / 2];
+  };
+  await click(page, "Step");
+  const [x, y] = await centre(1);
+  await drag(page, [x, y], [x, y - 80]);
+  assert.ok(Math.abs((await centre(1))[1] - (y - 80)) < 2);
+  await click(page, "Tidy");
+  assert.equal((await centre(1))[1], (await centre(0))[1]);
+  assert.match(await download(page, "picture", "state.svg"), />P: 1</);
+
+  await click(page, "Erase");
+  await page.mouse.click(((await centre(0))[0] + (await centre(1))[0]) / 2, (await centre(0))[1]);
+  await disc(page, 3).click();
+  await settled(page);
+  assert.deepEqual([await spelt(page), await page.locator(".edge").count()], ["CCC", 1]);
+});

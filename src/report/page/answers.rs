@@ -14,14 +14,16 @@ pub(super) fn estimate(graph: &Graph, estimate: &Estimate, samples: &Samples) ->
     html! {
         (limit_notice(estimate.limit.as_ref()))
         @if let Some(first) = &estimate.first_violation {
-            @let headline = format!("A property failed in {violated} of {trials} trials, first in trial {}.", first.trial);
+            @let trial = first.trial;
+            @let headline = format!("A property failed in {violated} of {trials} trials, first in trial {trial}.");
             (notice(Tone::Bad, &headline, first.violations.iter().map(|it| format!("{it}\n")).collect::<String>()))
         }
         dl.tiles {
             @if elects { (chance_tile(&findings.one_winner)) }
             @if let Some(fairness) = &estimate.fairness {
-                @let verdict = if fairness.p_value < 0.01 { "Not fair" } else { "Looks fair" };
-                @let p = if fairness.p_value < 1e-4 { "< 0.0001".to_owned() } else { format!("= {}", brief(fairness.p_value)) };
+                @let verdict = if fairness.p_value < 0.01 { "Looks unfair" } else { "Looks fair" };
+                @let p = fairness.p_value;
+                @let p = if p < 1e-4 { "< 0.0001".to_owned() } else { format!("= {}", brief(p)) };
                 (tile("against 1/n", verdict, &format!("χ² test, p {p}")))
             }
             @if unfinished > 0 { (tile("unfinished", unfinished, "trials, left out of the means")) }
@@ -64,7 +66,7 @@ pub(super) fn sweep(trend: &Trend, limit: Option<&String>, remark: &str) -> Mark
         ["graph", "vertices"].into_iter().chain(params.chain(&trend.names).map(String::as_str)).collect();
     let cells = |row: &Row<Vec<Quantity>>| {
         let find = |name: &String| row.result.iter().find(|it| it.name == *name);
-        let results = trend.names.iter().map(|name| find(name).map_or("–".to_owned(), with_margin));
+        let results = trend.names.iter().map(|name| find(name).map_or("–".to_owned(), with_interval));
         let settings = row.params.values().map(ToString::to_string);
         [row.graph.clone(), row.vertices.to_string()].into_iter().chain(settings).chain(results).collect()
     };
@@ -75,11 +77,12 @@ pub(super) fn sweep(trend: &Trend, limit: Option<&String>, remark: &str) -> Mark
     }
 }
 
-fn with_margin(quantity: &Quantity) -> String {
-    let (value, margin) = (brief(quantity.reading.value), (quantity.reading.high - quantity.reading.low) / 2.0);
+fn with_interval(quantity: &Quantity) -> String {
+    let reading = quantity.reading;
+    let [value, low, high] = [reading.value, reading.low, reading.high].map(brief);
     match quantity.short_fraction() {
         Some(fraction) => fraction.to_owned(),
-        None if margin > 0.0 => format!("{value} ± {}", brief(margin)),
+        None if low != high => format!("{value} ({low} to {high})"),
         None => value,
     }
 }

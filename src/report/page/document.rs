@@ -19,7 +19,8 @@ pub(crate) use modules;
 
 pub(crate) type Modules = &'static [(&'static str, &'static str)];
 
-const SHARED: Modules = modules!("shared": "camera" "dom" "geometry" "legend" "listing" "player" "post" "scene" "shapes" "stage" "theme" "words");
+const SHARED: Modules = modules!("shared": "camera" "dom" "geometry" "legend" "listing" "player" "post"
+    "scene" "shapes" "stage" "theme" "words");
 const PAGE: Modules = modules!("page": "main" "mount" "replay");
 const STYLE: &str = concat!(
     include_str!("../../../web/shared/base.css"),

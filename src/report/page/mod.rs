@@ -174,7 +174,8 @@ fn verdict(check: &Check) -> Markup {
             (limit_notice(check.limit.as_ref()))
         } @else {
             @let claims: String = check.required.iter().map(|claim| format!("\n`{claim}`")).collect();
-            (notice(Tone::Good, "Correct.", format!("Proved for every execution{}{claims}", if claims.is_empty() { "." } else { ":" })))
+            @let stop = if claims.is_empty() { '.' } else { ':' };
+            (notice(Tone::Good, "Correct.", format!("Proved for every execution{stop}{claims}")))
         }
         dl.tiles {
             (tile("graphs", check.graphs, ""))

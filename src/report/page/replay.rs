@@ -83,7 +83,8 @@ impl Recording {
     /// The chart of the labels, if there are any to compare.
     pub(super) fn census_panel(&self, program: &Program) -> Markup {
         let rows = [&self.censuses[..], std::slice::from_ref(&self.latest)].concat();
-        html! { @if self.latest.1.len() > 1 && self.latest.0 > 0 { (panel(&census(&Palette::of(program), &rows), "")) } }
+        let (steps, counts) = &self.latest;
+        html! { @if counts.len() > 1 && *steps > 0 { (panel(&census(&Palette::of(program), &rows), "")) } }
     }
 }
 

@@ -8,9 +8,10 @@ use crate::program::{Label, Program};
 /// A fill, and the ink that can be read on it.
 type Paint = (&'static str, &'static str);
 
-/// After Okabe and Ito's colours for colour-blind readers, lightened or darkened so that letters can be read on them.
+/// After Okabe and Ito's colours for colour-blind readers, with the most distinct first, and lightened
+/// or darkened so that letters can be read on them.
 pub(super) const PAINTS: [Paint; 6] =
-    [("#56b4e9", INK), ("#c85200", PAPER), ("#e2a3c7", INK), ("#0060a0", PAPER), ("#00805d", PAPER), ("#f0e442", INK)];
+    [("#56b4e9", INK), ("#c85200", PAPER), ("#004f8a", PAPER), ("#009e73", INK), ("#f0e442", INK), ("#e2a3c7", INK)];
 pub(super) const ELECTED: Paint = ("#f2a900", INK);
 pub(super) const RESTING: Paint = ("#d9dee6", INK);
 /// Those that show as thin lines, on light and on dark.
