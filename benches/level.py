@@ -15,7 +15,6 @@ from measure import REWRITE, ROOT, heading, once, row
 ORDERS = (10_000, 100_000)
 # Trials are added until they take this long, so that the noise of loading is small beside them.
 LEAST_SECONDS = 0.15
-STEPS_PER_VERTEX = 3
 
 
 @dataclass(frozen=True)
@@ -24,6 +23,7 @@ class Case:
 
     graph: str
     flags: str = ""
+    steps_per_vertex: float = 3
     # A cap for steps that each cost the whole graph, as rounds do.
     steps: int | None = None
 
@@ -32,13 +32,15 @@ class Case:
         return f"{self.graph} {self.flags}".format(**sizes).split()
 
     def most_steps(self, order: int) -> int:
-        return self.steps or STEPS_PER_VERTEX * order
+        return self.steps or round(self.steps_per_vertex * order)
 
 
 SPARSE, STAR, RING = "regular:{n},4", "star:{n}", "ring:{n}"
 TREES = [Case("tree:{n}"), Case(STAR)]
 ANY_GRAPH = [Case(SPARSE), Case(STAR)]
 RING_BY_ROUNDS = [Case(RING, steps=10)]
+# On a star they agree after a very variable time. Cut short before that, all trials fire alike.
+OPINION = [Case(SPARSE), Case(STAR, steps_per_vertex=1 / 3)]
 EPIDEMIC = [Case(SPARSE, "--set cases={half}"), Case(STAR, "--set cases={half}")]
 
 CASES = {
@@ -64,8 +66,8 @@ CASES = {
     "independent_set": ANY_GRAPH,
     "colouring": [Case(SPARSE), Case("ktree:{n},2")],
     "matching": [Case(SPARSE, steps=20), Case("ktree:{n},2", steps=20)],
-    "voter": ANY_GRAPH,
-    "approximate_majority": ANY_GRAPH,
+    "voter": OPINION,
+    "approximate_majority": OPINION,
     "sis": EPIDEMIC,
     "sir": EPIDEMIC,
 }
