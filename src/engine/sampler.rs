@@ -7,8 +7,8 @@ use crate::chance::Random;
 
 const EXPONENTS: usize = 2048;
 const MANTISSA_BITS: u32 = 52;
-/// A lighter entry is given this weight, so that time stays finite when it is alone.
-const LIGHTEST: f64 = 1e-290;
+/// A subnormal weight has no exponent to sort it by, and is given this one.
+const LIGHTEST: f64 = f64::MIN_POSITIVE;
 /// Within this many buckets, the ceilings of up to 2²⁹ entries add up exactly in a float.
 const EXACT_SPAN: usize = 24;
 
@@ -197,7 +197,7 @@ mod tests {
 
     #[test]
     fn draws_and_waits_follow_the_weights_at_any_scale() {
-        for weights in [&[1.0, 1.0, 3.0, 0.3, 17.0, 0.0][..], &[1e-280, 3e-280], &[1e-280, 1e270, 3e270, 1.0]] {
+        for weights in [&[1.0, 1.0, 3.0, 0.3, 17.0, 0.0][..], &[1e-300, 3e-300], &[1e-280, 1e270, 3e270, 1.0]] {
             let mut sampler = Sampler::new();
             (0..).zip(weights).for_each(|(key, &weight)| sampler.set(key, weight, 0));
             assert_draws_follow(&mut sampler, weights);

@@ -127,3 +127,13 @@ fn a_series_has_the_start_each_change_and_the_end() {
     folder.rewrite("run blink.rules path:3 --until 4 --series s.csv").expect(0);
     assert_eq!(folder.read("s.csv").lines().last().unwrap().split(',').nth(1), Some("4"));
 }
+
+#[test]
+fn rates_at_the_ends_of_the_floats_are_followed_or_refused() {
+    let folder = Folder::new().file("r.rules", "labels A, B param r: real = 1 policy clocks rule R: v:A rate r => v:B");
+    let time =
+        folder.rewrite("run r.rules path:1 --set r=1e-300 --seed 1 --json").expect(0).json()["time"].as_f64().unwrap();
+    assert!((1e297..1e302).contains(&time), "{time}");
+    folder.rewrite("run r.rules path:1 --set r=1e300").expect(2).says("overflow in the clock of rule `R`");
+    folder.rewrite("run r.rules path:999 --set r=1e-308 --seed 1").expect(2).says("overflow in the clock of rule `R`");
+}
