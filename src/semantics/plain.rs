@@ -163,8 +163,9 @@ pub(super) fn list_ready<R: Real>(
             (Timing::Immediate, View::Clocks) => Clock::Immediate,
             _ => Clock::Rate(R::from_int(1)),
         };
-        if ready.len() == limits::APPLICATIONS {
-            return Err(Origin::Guard(index, centre).blame(Limit::Applications));
+        // This world serves the explorer, for which each application is an outcome of the step.
+        if ready.len() == limits::OUTCOMES {
+            return Err(Origin::Guard(index, centre).blame(Limit::Outcomes));
         }
         ready.push((evaluator.application(index, rule), clock));
         Ok(ControlFlow::Continue(()))
