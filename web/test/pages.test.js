@@ -90,7 +90,7 @@ inBrowser("reports show each chance and a histogram of each cost", async ({ page
   await show("estimate.html");
   const middle = `${Number((100 * estimate.elected[1].p).toPrecision(3))}%`;
   assert.ok((await page.getByLabel("Chance of election").locator("text").allTextContents()).includes(middle));
-  assert.match(await text(page, ".tiles"), /Looks unfair/);
+  assert.match(await text(page, ".tiles"), /Not fair/);
 
   rewrite("exact tree_election path:5 --html exact.html");
   await show("exact.html");

@@ -20,12 +20,7 @@ pub(super) fn estimate(graph: &Graph, estimate: &Estimate, samples: &Samples) ->
         }
         dl.tiles {
             @if elects { (chance_tile(&findings.one_winner)) }
-            @if let Some(fairness) = &estimate.fairness {
-                @let verdict = if fairness.p_value < 0.01 { "Looks unfair" } else { "Looks fair" };
-                @let p = fairness.p_value;
-                @let p = if p < 1e-4 { "< 0.0001".to_owned() } else { format!("= {}", brief(p)) };
-                (tile("against 1/n", verdict, &format!("χ² test, p {p}")))
-            }
+            @if let Some(fairness) = &estimate.fairness { (fairness_tile(fairness.p_value)) }
             @if unfinished > 0 { (tile("unfinished", unfinished, "trials, left out of the means")) }
             @for cost in &findings.costs { (mean_tile(cost)) }
         }
@@ -85,6 +80,16 @@ fn with_interval(quantity: &Quantity) -> String {
         None if low != high => format!("{value} ({low} to {high})"),
         None => value,
     }
+}
+
+/// As cautious as the verdict in the terminal.
+fn fairness_tile(p_value: f64) -> Markup {
+    let (verdict, p) = match p_value {
+        p if p < 0.001 => ("Not fair", "< 0.001".to_owned()),
+        p if p < 0.05 => ("May be unfair", format!("= {p:.3}")),
+        p => ("Looks fair", format!("= {p:.2}")),
+    };
+    tile("against 1/n", verdict, &format!("χ² test, p {p}"))
 }
 
 fn chance_tile(chance: &Quantity) -> Markup {
