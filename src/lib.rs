@@ -30,6 +30,7 @@ mod chance;
 #[cfg(feature = "cli")]
 mod cli;
 mod diagnostic;
+mod encoding;
 mod engine;
 mod explore;
 mod graph;
@@ -52,7 +53,7 @@ pub use analysis::{Estimate, FailedTrial, Fairness, Row, Share, Stat, Sweep, Win
 #[doc(hidden)]
 pub use cli::main;
 pub use diagnostic::{Diagnostic, Error};
-pub use graph::{Format, Graph, Graphs, Loader};
+pub use graph::{Format, Graph, Graphs, Loader, Outline};
 pub use limits::Status;
 pub use policy::{Candidate, CustomPolicy, Turn};
 pub use report::{Page, Picture, Recording};

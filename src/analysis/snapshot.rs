@@ -6,10 +6,10 @@ use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::{Message, Rules};
-use crate::graph::{Graph, Hop};
+use crate::graph::Graph;
 use crate::program::Owner;
 use crate::semantics::{Instance, State};
-use crate::value::{self, Real};
+use crate::value::{self, Hop, Real};
 
 /// The value of a variable, a measure or a field of a message.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

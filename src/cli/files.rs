@@ -9,7 +9,8 @@ use tempfile::NamedTempFile;
 use super::console;
 use crate::analysis::{Bundled, Rules};
 use crate::diagnostic::{Diagnostic, Result, Source};
-use crate::graph::{Format, decode};
+use crate::encoding::decode;
+use crate::graph::Format;
 use crate::report::Page;
 
 pub(super) fn open(path: &Path) -> Result<File> {

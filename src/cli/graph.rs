@@ -9,7 +9,7 @@ use super::flags::{GRAPH_HELP, GraphFlags, parsed};
 use super::{Exit, console};
 use crate::diagnostic::Result;
 use crate::graph::{FAMILIES, Format, GENERATORS, Graph, Outline};
-use crate::report::text::{Table, counted};
+use crate::report::text::Table;
 
 /// Describe a graph, or convert it to another format
 #[derive(clap::Args)]
@@ -42,7 +42,7 @@ impl Args {
         graph.warnings().iter().for_each(console::warn);
         match (self.to, json) {
             (Some(format), false) => console::write(|output| graph.write(output, format))?,
-            (None, false) => console::write(|output| write!(output, "{}", facts(&graph)))?,
+            (None, false) => console::write(|output| write!(output, "{graph}"))?,
             (format, true) => {
                 let mut keys = keys(&graph);
                 if let Some(format) = format {
@@ -55,31 +55,6 @@ impl Args {
         }
         Ok(Exit::Done)
     }
-}
-
-fn facts(graph: &Graph) -> String {
-    let Outline { components, min_degree, max_degree, is_tree } = graph.outline();
-    let (kind, edge) = if graph.is_directed() { ("A directed", "arc") } else { ("An undirected", "edge") };
-    let size = [counted(graph.vertex_count() as u64, "vertex"), counted(graph.edge_count() as u64, edge)].join(" and ");
-    let shape = match components {
-        1 if is_tree => "a tree".to_owned(),
-        1 => "connected".to_owned(),
-        _ => counted(components as u64, "component"),
-    };
-    let degrees =
-        if min_degree == max_degree { format!("all {min_degree}") } else { format!("{min_degree} to {max_degree}") };
-    let mut table = Table::new("<");
-    if components > 0 {
-        table.row(["Vertices", &crate::report::text::names((0..).map(|v| graph.name(v)), graph.vertex_count())]);
-        table.row(["Shape", &shape]);
-        table.row(["Degrees", &degrees]);
-    }
-    let keys: [Vec<_>; 2] = [graph.vertex_keys().collect(), graph.edge_keys().collect()];
-    for (title, keys) in ["Vertex attributes", "Edge attributes"].into_iter().zip(keys).filter(|(_, it)| !it.is_empty())
-    {
-        table.row([title, &keys.join(", ")]);
-    }
-    format!("{kind} graph with {size}.\n{table}")
 }
 
 fn keys(graph: &Graph) -> serde_json::Value {

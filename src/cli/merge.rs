@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::{Exit, check, console, estimate, files};
 use crate::analysis::{Check, Estimate};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::graph::decode;
+use crate::encoding::decode;
 
 /// Join the parts that `--shard` made into the result of the whole job
 #[derive(clap::Args)]

@@ -4,11 +4,10 @@ use super::code::{Code, Over, Scan};
 use super::compile::Compiler;
 use super::machine::{LABEL, Machine, Word, cell_of, decode};
 use crate::chance::{Chance, between};
-use crate::graph::Hop;
 use crate::limits::{self, Limit};
 use crate::program::{Action, CENTRE, Node, Owner, Slot};
 use crate::semantics::{Scope, check_stored_vertex};
-use crate::value::{Fault, Operator, Type, Vertex};
+use crate::value::{Fault, Hop, Operator, Type, Vertex};
 
 /// Where and how a value lands.
 #[derive(Clone, Copy, Debug)]

@@ -3,10 +3,10 @@
 use super::channels::Channels;
 use super::total::Sums;
 use crate::chance::Random;
-use crate::graph::{Hop, Topology};
+use crate::graph::Topology;
 use crate::program::{CENTRE, Label, Owner, Program, Receive, Slot};
 use crate::semantics::{Application, Instance, Letter, Scope, State};
-use crate::value::{Edge, Fault, Type, Value, Vertex};
+use crate::value::{Edge, Fault, Hop, Type, Value, Vertex};
 
 /// Any value, with its type known from the program: a `real` is its bits, and `nil` is -1.
 pub(super) type Word = i64;

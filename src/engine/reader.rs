@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::machine::Machine;
-use crate::graph::{Hop, Topology};
+use crate::graph::Topology;
 use crate::program::{LabelSet, Node, Pattern, Slot};
 use crate::semantics::Scope;
-use crate::value::Vertex;
+use crate::value::{Hop, Vertex};
 
 /// How the matches at a centre are divided, so that a write at one neighbour of a hub does not
 /// cost all of them. A *site* is a centre with one neighbour, or a centre whole.

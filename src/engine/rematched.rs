@@ -10,10 +10,9 @@ use super::counted::rate_of;
 use super::machine::Machine;
 use super::reader::{Part, Route, Sites, Subject};
 use super::separate::{conjuncts, take_gate};
-use crate::graph::Hop;
 use crate::program::{CENTRE, Label, LabelSet, Pattern, Receive, Slot, Timing};
 use crate::semantics::{Application, Origin, RunError, Scope, View, each_match};
-use crate::value::Vertex;
+use crate::value::{Hop, Vertex};
 
 /// What the part of a guard that reads only the centre says. While it stays closed, no write
 /// around a hub costs more than asking it.

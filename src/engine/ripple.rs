@@ -4,10 +4,9 @@ use super::machine::{LABEL, Machine, Word};
 use super::plan::Plan;
 use super::reader::{Subject, Walker};
 use super::tally::{Tally, unit};
-use crate::graph::Hop;
 use crate::program::Label;
 use crate::semantics::Scope;
-use crate::value::{Edge, Vertex};
+use crate::value::{Edge, Hop, Vertex};
 
 /// What depends on one cell of a vertex while it holds one label.
 #[derive(Clone, Debug, Default)]

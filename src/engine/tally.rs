@@ -3,10 +3,9 @@
 use super::code::Code;
 use super::machine::{Machine, Rows, Word};
 use crate::chance::{Chance, Random};
-use crate::graph::Hop;
 use crate::program::{Label, LabelSet, Slot};
 use crate::semantics::Scope;
-use crate::value::{Edge, Vertex};
+use crate::value::{Edge, Hop, Vertex};
 
 /// A plain count is the low half of its cell. The high half is the sum of the counted neighbours'
 /// indices, which names the neighbour at once when there is just one.

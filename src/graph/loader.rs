@@ -50,7 +50,7 @@ impl Loader {
     }
 
     /// Whether `text` is meant as a family, such as `trees:9` or `ring:3..6`.
-    pub fn is_family(text: &str) -> bool {
+    fn is_family(text: &str) -> bool {
         Self::is_spec(text) && family::is_family(text)
     }
 

@@ -17,12 +17,13 @@ use std::{fmt, io};
 use attributes::Attributes;
 pub(crate) use family::FAMILIES;
 pub use format::Format;
-pub(crate) use format::{Field, decode, spreadsheet_cell};
+pub(crate) use format::{Field, spreadsheet_cell};
+#[cfg(feature = "cli")]
 pub(crate) use generate::GENERATORS;
 pub use loader::{Graphs, Loader};
-pub(crate) use shape::Outline;
+pub use shape::Outline;
 use texts::Names;
-pub(crate) use topology::{Adjacency, Hop, Topology};
+pub(crate) use topology::Topology;
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::value::{Edge, Vertex};
@@ -133,12 +134,12 @@ impl Graph {
     }
 
     /// The names of the vertices' attributes.
-    pub(crate) fn vertex_keys(&self) -> impl Iterator<Item = &str> {
+    pub fn vertex_keys(&self) -> impl Iterator<Item = &str> {
         self.vertex_attributes.keys()
     }
 
     /// The names of the edges' attributes.
-    pub(crate) fn edge_keys(&self) -> impl Iterator<Item = &str> {
+    pub fn edge_keys(&self) -> impl Iterator<Item = &str> {
         self.edge_attributes.keys()
     }
 

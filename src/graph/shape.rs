@@ -6,20 +6,26 @@ use std::iter;
 
 use petgraph::unionfind::UnionFind;
 
-use super::{Graph, Hop, counted, quoted};
-use crate::value::Vertex;
+use super::{Graph, counted, quoted};
+use crate::value::{Hop, Vertex};
 
-/// What a graph is like, at a glance.
+/// What a graph is like, whatever the directions of its edges.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Outline {
+#[non_exhaustive]
+pub struct Outline {
+    /// How many connected parts it has.
     pub components: usize,
+    /// The fewest neighbours of a vertex.
     pub min_degree: usize,
+    /// The most neighbours of a vertex.
     pub max_degree: usize,
+    /// Whether it is connected and has no cycle.
     pub is_tree: bool,
 }
 
 impl Graph {
-    pub(crate) fn outline(&self) -> Outline {
+    /// Its components and degrees. This goes through the whole graph.
+    pub fn outline(&self) -> Outline {
         let degrees = self.topology.vertices().map(|v| self.topology.neighbours(v).len());
         let (components, _) = self.components();
         Outline {

@@ -2,30 +2,7 @@
 
 use std::ops::Range;
 
-use crate::value::{Edge, Vertex};
-
-/// A way to go from a vertex to those next to it. On an undirected graph all four are the same.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Hop {
-    /// `v -- u`: each neighbour once, even where two opposite arcs lead to it.
-    Neighbour,
-    /// `v -[e]- u`: once for each arc, whatever its direction.
-    Incident,
-    /// `v -> u`
-    Out,
-    /// `v <- u`
-    In,
-}
-
-impl Hop {
-    pub fn reversed(self) -> Self {
-        match self {
-            Hop::Out => Hop::In,
-            Hop::In => Hop::Out,
-            either_way => either_way,
-        }
-    }
-}
+use crate::value::{Edge, Hop, Vertex};
 
 /// The far ends of one kind of [`Hop`], for every vertex, in the order of their index.
 ///

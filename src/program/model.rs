@@ -14,7 +14,6 @@ pub(crate) struct Program {
     pub source: Source,
     /// The first comment, without its `#` signs.
     pub description: String,
-    pub params: Vec<Param>,
     pub vertices: Schema,
     pub edges: Schema,
     pub messages: Vec<Message>,
@@ -34,15 +33,6 @@ pub(crate) struct Program {
     pub slots: usize,
     /// The first `->` or `<-`, which needs a directed graph.
     pub first_arrow: Option<Span>,
-}
-
-/// `param k = 2`, for reports. Expressions hold its value in place.
-#[derive(Clone, Debug)]
-pub(crate) struct Param {
-    pub name: String,
-    pub ty: Type,
-    /// As it was set, or else as the file has it: `3`, `true`, `1/3`, `2 * n`.
-    pub value: String,
 }
 
 /// What each vertex, or each edge, holds.
@@ -91,7 +81,6 @@ pub(crate) enum Initial {
 pub(crate) struct Message {
     pub name: String,
     pub fields: Vec<Type>,
-    pub span: Span,
 }
 
 /// `start A if self.index == 0`. The condition reads no label.
@@ -157,7 +146,6 @@ pub(crate) struct Rule {
 pub(crate) struct Binding {
     /// `None` for `_`, `:C` and a sender without `from`.
     pub name: Option<String>,
-    pub is_edge: bool,
 }
 
 /// `receives Token(x) from u`

@@ -4,7 +4,7 @@ use std::fmt;
 
 use fixedbitset::FixedBitSet;
 
-use crate::graph::Hop;
+use crate::value::Hop;
 
 /// A label, by its position in `labels` or `edge labels`.
 pub(crate) type Label = u32;

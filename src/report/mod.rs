@@ -5,6 +5,7 @@ mod csv;
 mod diagnostic;
 mod estimate;
 mod exact;
+mod graph;
 pub(crate) mod layout;
 pub(crate) mod page;
 pub(crate) mod picture;

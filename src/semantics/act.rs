@@ -5,10 +5,10 @@ use hashbrown::HashMap;
 use super::evaluate::Evaluator;
 use super::{Application, Change, Event, Instance, Letter, Origin, RunError, Scope, State};
 use crate::chance::{Chance, between};
-use crate::graph::{Hop, Topology};
+use crate::graph::Topology;
 use crate::limits::{self, Limit};
 use crate::program::{Action, CENTRE, Domain, Label, Owner, Query};
-use crate::value::{Fault, Operator, Real, Value, Vertex};
+use crate::value::{Fault, Hop, Operator, Real, Value, Vertex};
 
 /// A label (with no variable) or a variable, of one vertex or edge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -8,9 +8,9 @@ use smallvec::SmallVec;
 
 use super::{Application, Instance, Scope, State, each_match, range};
 use crate::chance::Chance;
-use crate::graph::{Hop, Topology};
+use crate::graph::Topology;
 use crate::program::{Aggregate, CENTRE, Domain, Expr, ExprKind, Fold, Label, Query, Rule, Slot};
-use crate::value::{Edge, Fault, Operator, Real, Type, Value, Vertex};
+use crate::value::{Edge, Fault, Hop, Operator, Real, Type, Value, Vertex};
 
 pub(super) struct Evaluator<'a, R> {
     pub topology: &'a Topology,

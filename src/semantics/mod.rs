@@ -18,7 +18,7 @@ pub(crate) use explain::{Evidence, evidence, why_not};
 pub(crate) use matching::{Scope, each_match, range};
 pub(crate) use plain::Plain;
 pub(crate) use start::{Overrides, Starter};
-pub(crate) use state::{Letter, State, Table};
+pub(crate) use state::{Letter, State};
 pub(crate) use world::{Agenda, Application, Change, Event, RealOf, Step, View, World};
 
 use crate::graph::{Graph, Topology};

@@ -15,6 +15,29 @@ pub(crate) type Vertex = u32;
 /// An edge or arc, by its position after merging.
 pub(crate) type Edge = u32;
 
+/// A way to go from a vertex to those next to it. On an undirected graph all four are the same.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Hop {
+    /// `v -- u`: each neighbour once, even where two opposite arcs lead to it.
+    Neighbour,
+    /// `v -[e]- u`: once for each arc, whatever its direction.
+    Incident,
+    /// `v -> u`
+    Out,
+    /// `v <- u`
+    In,
+}
+
+impl Hop {
+    pub fn reversed(self) -> Self {
+        match self {
+            Hop::Out => Hop::In,
+            Hop::In => Hop::Out,
+            either_way => either_way,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Type {
     Int,

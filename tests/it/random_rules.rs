@@ -268,7 +268,7 @@ impl Writer {
 
     fn plain_int(&mut self, scope: &Scope) -> String {
         match self.below(8) {
-            0..=3 if !scope.vertices.is_empty() => {
+            roll if roll <= 3 && !scope.vertices.is_empty() => {
                 let vertex = self.one_of(&scope.vertices);
                 self.one_of(&["@.x", "@.x", "@.y", "@.degree", "@.index", "beside(@)"]).replace('@', &vertex)
             }

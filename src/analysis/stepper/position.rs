@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 use super::Stepper;
 use crate::analysis::{Experiment, Violation};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::graph::{Graph, Hop};
+use crate::graph::Graph;
 use crate::program::{Label, Owner, Timing};
 use crate::semantics::{Agenda, Application, Clock, Instance, Letter, Plain, State};
-use crate::value::{Type, Value};
+use crate::value::{Hop, Type, Value};
 
 const OWNERS: [Owner; 2] = [Owner::Vertex, Owner::Edge];
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::File;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::graph::builder::{Builder, SizeLimit};
 use crate::graph::quoted;
 use crate::graph::texts::Names;
@@ -84,7 +84,7 @@ impl<'a> Declared<'a> {
     }
 }
 
-pub(super) fn mixed(file: File, span: Range<usize>) -> crate::Diagnostic {
+pub(super) fn mixed(file: File, span: Range<usize>) -> Diagnostic {
     file.error(span, "this graph has both directed and undirected edges")
         .with_hint("make them all alike; two opposite arcs can stand for an undirected edge")
 }

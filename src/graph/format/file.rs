@@ -1,28 +1,11 @@
 //! The text of a graph file, and messages that point into it.
 
-use std::io;
 use std::ops::Range;
-
-use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::graph::quoted;
 use crate::graph::texts::Names;
 use crate::limits::NESTING;
-
-/// Gives UTF-8, from UTF-8 or from UTF-16 with a byte order mark. Other bytes become U+FFFD.
-pub(super) fn decoder(input: impl io::Read) -> impl io::Read {
-    DecodeReaderBytesBuilder::new().encoding(Some(encoding_rs::UTF_8)).bom_override(true).build(input)
-}
-
-/// The whole text of a file, as [`decoder`] gives it.
-pub(crate) fn decode(name: &str, input: impl io::Read) -> Result<String> {
-    Ok(io::read_to_string(decoder(input)).map_err(|error| unreadable(name, &error))?)
-}
-
-pub(super) fn unreadable(name: &str, error: &io::Error) -> Diagnostic {
-    Diagnostic::error(format!("cannot read {name}: {error}"))
-}
 
 #[derive(Clone, Copy)]
 pub(super) struct File<'a> {

@@ -6,11 +6,12 @@ use std::io::{self, BufRead, Write};
 use std::iter;
 
 use super::view::unwritable;
-use super::{File, Format, file, foreign};
+use super::{File, Format, foreign};
 use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::encoding::unreadable;
 use crate::graph::builder::{Builder, SizeLimit};
-use crate::graph::{Graph, Hop, counted, quoted};
-use crate::value::Vertex;
+use crate::graph::{Graph, counted, quoted};
+use crate::value::{Hop, Vertex};
 
 const HEADERS: [&str; 3] = [">>graph6<<", ">>sparse6<<", ">>digraph6<<"];
 
@@ -46,7 +47,7 @@ impl<R: BufRead> Stream<R> {
     }
 
     fn next_graph(&mut self) -> Result<Option<(String, Graph)>> {
-        while let Some(line) = self.lines.next().transpose().map_err(|error| file::unreadable(&self.name, &error))? {
+        while let Some(line) = self.lines.next().transpose().map_err(|error| unreadable(&self.name, &error))? {
             self.line_number += 1;
             let code = without_header(&line);
             // nauty's programs report on lines such as `>A geng -c 5`, which get mixed into their output.

@@ -17,13 +17,13 @@ use std::{fmt, iter};
 
 pub(crate) use edges::spreadsheet_cell;
 use file::File;
-pub(crate) use file::decode;
 pub(crate) use view::Field;
 use view::View;
 
 use super::builder::SizeLimit;
 use super::{Graph, Graphs, quoted};
 use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::encoding::{decode, decoder};
 
 /// A format of graph files. It parses from its name or from an extension, in any letter case.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -93,7 +93,7 @@ pub(super) fn read_all<'a>(
 ) -> Result<Graphs<'a>> {
     Ok(match format {
         Format::Graph6 | Format::Sparse6 => {
-            Graphs::new(graph6::Stream::new(name, BufReader::new(file::decoder(input)), limit))
+            Graphs::new(graph6::Stream::new(name, BufReader::new(decoder(input)), limit))
         }
         _ => Graphs::new(iter::once(Ok((name.to_owned(), read(name, input, format, limit)?)))),
     })
@@ -106,7 +106,7 @@ pub(super) fn read(name: &str, input: impl io::Read, format: Format, limit: Size
         Format::GraphMl => graphml::read,
         Format::Edges | Format::Csv => edges::read,
         Format::Graph6 | Format::Sparse6 => {
-            return graph6::Stream::new(name, BufReader::new(file::decoder(input)), limit).only_graph();
+            return graph6::Stream::new(name, BufReader::new(decoder(input)), limit).only_graph();
         }
     };
     let text = decode(name, input)?;

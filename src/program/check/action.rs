@@ -61,7 +61,7 @@ impl<'a> Checker<'a> {
             }
             None => {
                 let slot = self.frame.new_slot();
-                bindings.push(Binding { name: written.sender.map(|name| name.text.into()), is_edge: false });
+                bindings.push(Binding { name: written.sender.map(|name| name.text.into()) });
                 let allowed = self.optional(written.sender, |checker, name| {
                     checker.frame.scope.bind(name.text, Bound::Element(Owner::Vertex, slot));
                     checker.refuse_label_as_name(Owner::Vertex, name)

@@ -18,10 +18,10 @@ const ASSUMPTIONS: [(&str, Assumption); 4] = [
 impl<'a> Checker<'a> {
     pub(super) fn program(mut self, declarations: &'a [Declaration<'a>]) -> Result<Program> {
         self.declare(declarations);
+        self.check_params();
         let mut program = Program {
             source: self.source.clone(),
             description: syntax::description(&self.source.text),
-            params: self.params(),
             edges: self.schema(Owner::Edge),
             vertices: self.schema(Owner::Vertex),
             messages: self.names.messages.values().cloned().collect(),

@@ -3,7 +3,7 @@
 use super::frame::Scope;
 use super::{Bound, Checker, Place, counted};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::program::{Expr, ExprKind, Param, Slot};
+use crate::program::{Expr, ExprKind, Slot};
 use crate::syntax::tree::{self, Name};
 use crate::value::{Fraction, Type, Value};
 
@@ -15,7 +15,7 @@ pub(super) enum Argument {
 
 impl<'a> Checker<'a> {
     /// Checks each `param` and each setting once, whether or not anything uses it.
-    pub(super) fn params(&mut self) -> Vec<Param> {
+    pub(super) fn check_params(&mut self) {
         for (name, _) in self.settings.iter().filter(|(name, _)| !self.names.params.contains_key(name.as_str())) {
             let known: Vec<_> = self.names.params.keys().copied().collect();
             let hint = match known.is_empty() {
@@ -25,18 +25,9 @@ impl<'a> Checker<'a> {
             let message = format!("`--set` names `{name}`, which is not a `param` of {}", self.source.name);
             self.errors.push(Diagnostic::error(message).with_hint(hint).suggesting(name, known));
         }
-        let params: Vec<_> = self.names.params.values().copied().collect();
-        let described = params.into_iter().filter_map(|param| {
-            let Expr { kind, ty, .. } = self.in_frame(Place::Param, |checker| checker.param(param, param.name))?;
-            let value = match (kind, self.setting(param)) {
-                (ExprKind::Literal(Value::Int(int)), _) => int.to_string(),
-                (ExprKind::Literal(Value::Bool(bool)), _) => bool.to_string(),
-                (_, Some(text)) => text.trim().into(),
-                (_, None) => self.source.quote(param.default.span),
-            };
-            Some(Param { name: param.name.text.into(), ty, value })
-        });
-        described.collect()
+        for param in self.names.params.values().copied().collect::<Vec<_>>() {
+            self.in_frame(Place::Param, |checker| checker.param(param, param.name));
+        }
     }
 
     fn setting(&self, param: &tree::Param) -> Option<&'a str> {

@@ -107,7 +107,7 @@ impl<'a> Checker<'a> {
                 Declaration::Message(name, fields) if is_new(self, "message".into(), *name) => {
                     self.refuse_repeats(fields.iter().map(|&(field, _)| field));
                     let fields = fields.iter().map(|&(_, ty)| ty).collect();
-                    self.names.messages.insert(name.text, Message { name: name.text.into(), fields, span: name.span });
+                    self.names.messages.insert(name.text, Message { name: name.text.into(), fields });
                 }
                 Declaration::Rule(rule) => _ = is_new(self, "rule".into(), rule.name),
                 Declaration::Measure(name, _) => _ = is_new(self, "measure".into(), *name),

@@ -7,10 +7,9 @@ use indexmap::IndexMap;
 use super::call::narrowed;
 use super::{Bound, Checker};
 use crate::diagnostic::Span;
-use crate::graph::Hop;
 use crate::program::{Binding, Domain, Expr, LabelSet, Link, Node, Owner, Pattern, Query, Slot};
 use crate::syntax::tree::{self, Direction, Name};
-use crate::value::{Type, Value};
+use crate::value::{Hop, Type, Value};
 
 /// A pattern with its names looked up, still in the order written.
 #[derive(Default)]
@@ -154,9 +153,7 @@ impl<'a> Checker<'a> {
         if let Some(name) = written.name {
             self.frame.scope.bind(name.text, if binds { Bound::Element(owner, slot) } else { Bound::Unknown });
         }
-        sketch
-            .bindings
-            .push(Binding { name: written.name.map(|name| name.text.into()), is_edge: owner == Owner::Edge });
+        sketch.bindings.push(Binding { name: written.name.map(|name| name.text.into()) });
         Node { slot, labels, binds }
     }
 

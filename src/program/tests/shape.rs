@@ -1,9 +1,8 @@
 //! What later passes rely on in a checked program.
 
 use super::*;
-use crate::graph::Hop;
 use crate::program::{Expr, ExprKind, Timing};
-use crate::value::{Fraction, Type, Value};
+use crate::value::{Fraction, Hop, Value};
 
 #[test]
 fn a_link_waits_until_one_end_is_known() {
@@ -42,15 +41,12 @@ fn literals_stay_literals() {
 }
 
 #[test]
-fn params_are_listed_with_their_values() {
-    let source = Source::new("test.rules", "param k = 2 param p: real = 1 param m = 2 * n param on = false");
+fn a_param_stands_for_its_last_setting() {
+    let text = "param k = 2 param p: real = 1 param on = false measure a = k measure b = p finally on";
     let settings = [("k", "9"), ("p", " 1/3"), ("on", "YES"), ("k", "3.0")].map(|(a, b)| (a.into(), b.into()));
-    let params = Program::compile(source, &settings).unwrap().params;
-    let listed: Vec<_> = params.iter().map(|it| (&*it.name, it.ty, &*it.value)).collect();
-    assert_eq!(
-        listed,
-        [("k", Type::Int, "3"), ("p", Type::Real, "1/3"), ("m", Type::Int, "2 * n"), ("on", Type::Bool, "true")]
-    );
+    let program = Program::compile(Source::new("test.rules", text), &settings).unwrap();
+    let values = [Value::Bool(true), Value::Int(3), Value::Real(Fraction::ONE / Fraction::from(3))];
+    assert!(program.expressions().eq(&values.map(|value| Expr::literal(value, Default::default()))));
 }
 
 #[test]

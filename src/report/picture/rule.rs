@@ -7,9 +7,9 @@ use maud::{Markup, html};
 use super::drawing::{Stroke, circle, line};
 use super::figure::{Figure, MUTED, PAPER, Text, clipped, outline};
 use super::palette::{Palette, Swatch};
-use crate::graph::Hop;
 use crate::program::{Action, Label, Node, Owner, Program, Rule, Slot};
 use crate::report::layout::{Point, bounds};
+use crate::value::Hop;
 
 const RADIUS: f64 = 15.0;
 const MARGIN: f64 = 26.0;

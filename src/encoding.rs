@@ -1,0 +1,21 @@
+//! From the bytes of any file to its text.
+
+use std::io;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use crate::diagnostic::{Diagnostic, Result};
+
+/// Gives UTF-8, from UTF-8 or from UTF-16 with a byte order mark. Other bytes become U+FFFD.
+pub(crate) fn decoder(input: impl io::Read) -> impl io::Read {
+    DecodeReaderBytesBuilder::new().encoding(Some(encoding_rs::UTF_8)).bom_override(true).build(input)
+}
+
+/// The whole text of a file, as [`decoder`] gives it.
+pub(crate) fn decode(name: &str, input: impl io::Read) -> Result<String> {
+    Ok(io::read_to_string(decoder(input)).map_err(|error| unreadable(name, &error))?)
+}
+
+pub(crate) fn unreadable(name: &str, error: &io::Error) -> Diagnostic {
+    Diagnostic::error(format!("cannot read {name}: {error}"))
+}
