@@ -10,7 +10,7 @@ pub(crate) const DEFAULT_EDGES: usize = 100_000_000;
 pub(crate) const DEFAULT_STATES: usize = 10_000_000;
 pub(crate) const TRANSITIONS_PER_STATE: usize = 10;
 /// On average, once packed, for the default number of states or more.
-pub(crate) const BYTES_PER_STATE: usize = 200;
+pub(crate) const BYTES_PER_STATE: usize = 100;
 /// Passes over a cyclic component that is solved in floats.
 pub(crate) const SWEEPS: usize = 100_000;
 pub(crate) const APPLICATIONS: usize = 100_000_000;

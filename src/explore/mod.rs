@@ -9,6 +9,7 @@ mod moves;
 mod odometer;
 mod pack;
 mod paths;
+mod plumb;
 mod sequences;
 mod solve;
 mod space;

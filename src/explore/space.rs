@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 use super::moves::{Move, Position, each_move};
 use super::odometer::Odometer;
 use super::pack::{Packed, pack, put, take, unpack};
+use super::plumb::{PLUMB_AT, plumb};
 use super::store::Store;
 use super::{Components, Halt, PROGRESS_STRIDE, StateId, Watch, sequences};
 use crate::diagnostic::Result;
@@ -72,7 +73,7 @@ pub(super) struct Past {
 }
 
 impl Past {
-    fn pack(&self, bytes: &mut Vec<u8>) {
+    pub fn pack(&self, bytes: &mut Vec<u8>) {
         put(bytes, if self.has_failed { 0 } else { 1 + self.held.len() as u64 });
         self.held.iter().for_each(|&property| put(bytes, property as u64));
     }
@@ -86,7 +87,7 @@ impl Past {
 /// An unpacked state, with what its properties say.
 pub(super) struct Visit<'a, R: Packed> {
     pub position: Position<'a, R>,
-    is_final: bool,
+    pub is_final: bool,
     /// The property that fails here, where none has failed before.
     fault: Option<usize>,
     /// What its successors remember.
@@ -107,7 +108,9 @@ impl<'a, R: Packed> Space<'a, R> {
     }
 
     pub fn state(&self, id: StateId) -> State<R> {
-        self.unpack(id).1
+        let mut packed = self.store.get(id);
+        Past::unpack(&mut packed);
+        unpack(self.instance, packed)
     }
 
     /// The states in which an execution can begin.
@@ -153,17 +156,12 @@ impl<'a, R: Packed> Space<'a, R> {
         self.levels.partition_point(|&first| first <= id) as u64 - 1
     }
 
-    fn unpack(&self, id: StateId) -> (Past, State<R>) {
-        let mut bytes = self.store.get(id);
-        (Past::unpack(&mut bytes), unpack(self.instance, bytes))
-    }
-
     pub(super) fn visit(&self, id: StateId) -> Result<Visit<'a, R>, Halt> {
-        self.judge(id).map_err(|error| Halt::Fault(error, self.depth(id)))
+        self.judge(self.store.get(id)).map_err(|error| Halt::Fault(error, self.depth(id)))
     }
 
-    fn judge(&self, id: StateId) -> Result<Visit<'a, R>, RunError> {
-        let (past, state) = self.unpack(id);
+    pub(super) fn judge(&self, mut packed: &[u8]) -> Result<Visit<'a, R>, RunError> {
+        let (past, state) = (Past::unpack(&mut packed), unpack(self.instance, packed));
         let mut position = Plain::new(self.instance, self.policy.view(), state, &mut Odometer::new())?;
         let properties = || self.instance.program.properties.iter().map(|property| property.kind).enumerate();
         let mut is_final = position.is_idle();
@@ -325,6 +323,9 @@ impl<'a> Explorer<'a, '_> {
             space.close_row(&mut row, &wait);
             if space.transitions.len() > most_transitions {
                 return Err(Limit::Transitions(most_transitions).into());
+            }
+            if id == PLUMB_AT && space.first_fault.is_none() {
+                plumb(space, space.store.get(id), self.watch)?;
             }
             id += 1;
             if (id as usize).is_multiple_of(PROGRESS_STRIDE) {

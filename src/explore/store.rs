@@ -54,6 +54,10 @@ impl Store {
             return Err(Limit::StateBytes(self.most_bytes));
         }
         let id = self.len() as StateId;
+        // Doubling would overshoot the limit by as much again.
+        if self.arena.len() + bytes.len() > self.arena.capacity() {
+            self.arena.reserve_exact(self.arena.len() / 4 + bytes.len());
+        }
         self.arena.extend_from_slice(bytes);
         self.bounds.push(self.arena.len());
         let hash = |&id: &StateId| self.hasher.hash_one(slice(&self.arena, &self.bounds, id));

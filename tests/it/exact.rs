@@ -208,6 +208,7 @@ fn each_limit_is_named() {
         ("var x = 0 rule R: v => v.x = randint(0, 1)", "path:30 --policy rounds", "outcomes of one step or start"),
         ("var x = 0 rule R: v => v.x = randint(0, 49)", "path:1 --max-states 50", "500 transitions"),
         ("message M rule R: v if v.index == 0 => broadcast M", "path:2", "1000 unread messages in one channel"),
+        ("message M rule R: v => broadcast M", "ring:4", "1000 unread messages in one channel"),
         ("var x: real = 3 rule R: v => v.x = v.x * v.x", "path:1", "4096 bits in a fraction"),
     ] {
         let folder = Folder::new().file("big.rules", rules);

@@ -145,3 +145,19 @@ source,target,w,"'+k"
     assert_eq!(written(&graph, Format::Csv), expected);
     assert_eq!(written(&generate("path:3"), Format::Edges), "0\t1\n1\t2\n");
 }
+
+#[test]
+fn what_may_be_another_kind_of_file_is_never_read_in_silence() {
+    for (format, text, words) in [
+        (Format::Edges, "a pp b\nb pp c", "`b` is left out"),
+        (Format::Edges, "source,target\n#a,b\nb,c", "left out as a comment"),
+        (Format::Edges, "source,target\n1.0,2\n2.0,3\n1,3", "`1` and `1.0` are two vertices"),
+        (Format::Edges, "1 a\n2 b\n#\n1 2", "TGF"),
+        (Format::Dot, "graph { a – b }", "`–` is read as the name"),
+        (Format::Dot, "graph { “a b” -- c }", "`“a` is read as the name"),
+    ] {
+        let graph = read(text, format);
+        assert!(warnings(&graph).iter().any(|warning| warning.contains(words)), "{text:?}: {:?}", warnings(&graph));
+    }
+    assert_refused(Format::Edges, &[("[(1, 2), (2, 3)]", "Python list")]);
+}

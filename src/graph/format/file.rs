@@ -65,4 +65,13 @@ impl File<'_> {
         let span = start..start + name.unwrap_or(MARK).len();
         Some(self.warning(span, message).with_hint("save it as UTF-8, or convert it with `iconv -f latin1 -t utf8`"))
     }
+
+    /// Warns of a name that a word processor has made out of `--` or of a plain quote.
+    pub fn typeset(self, names: &Names) -> Option<Diagnostic> {
+        let name = names.iter().find(|name| matches!(*name, "–" | "—" | "→") || name.starts_with(['“', '„', '‘']))?;
+        let start = self.text.find(name)?;
+        let message = format!("{} is read as the name of a vertex", quoted(name));
+        let hint = "a word processor may have replaced `--`, `->` or a plain `\"`; type those again";
+        Some(self.warning(start..start + name.len(), message).with_hint(hint))
+    }
 }

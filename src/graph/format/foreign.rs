@@ -4,7 +4,7 @@ use super::{File, Format, dot, gml, graph6};
 use crate::diagnostic::{Diagnostic, Result};
 
 /// How formats that are not read here begin, in lower case and without white space.
-const OTHERS: [(&str, &str); 9] = [
+const OTHERS: [(&str, &str); 10] = [
     ("*vertices", "Pajek"),
     ("*network", "Pajek"),
     ("%%matrixmarket", "Matrix Market"),
@@ -12,6 +12,7 @@ const OTHERS: [(&str, &str); 9] = [
     ("{\"", "JSON"),
     ("[{\"", "JSON"),
     ("[[", "JSON"),
+    ("[(", "a printed Python list"),
     ("<!doctypehtml", "HTML"),
     ("<html", "HTML"),
 ];

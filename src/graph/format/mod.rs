@@ -115,6 +115,7 @@ pub(super) fn read(name: &str, input: impl io::Read, format: Format, limit: Size
     foreign::refuse(file, format)?;
     let mut builder = reader(file, limit)?;
     builder.warnings.extend(file.undecoded(builder.names.as_ref()));
+    builder.warnings.extend(builder.names.as_ref().and_then(|names| file.typeset(names)));
     drop(text);
     Ok(builder.finish(name))
 }

@@ -1,8 +1,8 @@
-//! Tables without a header that would pass for an edge list, but are or may be something else.
+//! Tables that would pass for an edge list, but are or may be something else.
 
 use super::layout::Layout;
-use super::number;
 use super::rows::{BLANKS, Row, Rows};
+use super::{has_decimal_comma, number};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::graph::builder::Builder;
 use crate::graph::format::File;
@@ -73,6 +73,50 @@ pub(super) fn uneven(file: File, separator: u8, first: &Row, row: &Row) -> Resul
     }
     let message = format!("{message}; each row is read as one edge, not as an adjacency list");
     Ok(file.warning(row.span.clone(), message).with_hint(ADD_HEADER))
+}
+
+/// Warns of a third column of words, which may be the edge's other end or the rest of a name.
+pub(super) fn dropped_words(file: File, row: &Row) -> Option<Diagnostic> {
+    let third =
+        Some(row.cell(2)).filter(|cell| !cell.is_empty() && number(cell).is_none() && !has_decimal_comma(cell))?;
+    let [a, b] = [row.cell(0), row.cell(1)].map(quoted);
+    let message = format!("this row is read as an edge between {a} and {b}, and {} is left out", quoted(third));
+    let hint = "put a header above the rows that names the columns `source` and `target`, and quote a name with spaces";
+    Some(file.warning(row.span.clone(), message).with_hint(hint))
+}
+
+/// Warns of a comment below the header that is written like the rows around it, as `#rust,#go` is.
+pub(super) fn commented_edge(file: File, layout: &Layout, row: &Row) -> Option<Diagnostic> {
+    let (header, text) = (layout.header.as_ref()?, file.text[row.span.clone()].trim());
+    let is_like_a_row = row.span.start >= layout.start
+        && text.chars().nth(1).is_some_and(|c| !c.is_whitespace())
+        && text.split(char::from(layout.separator)).count() == header.cells.len();
+    let warning = || file.warning(row.span.clone(), "this row is left out as a comment, but may be an edge");
+    is_like_a_row.then(|| {
+        warning()
+            .with_hint("put quotes round a name that begins with `#` or `%`, and a space after the sign of a comment")
+    })
+}
+
+/// Warns of a lone `#` after rows that share no vertex: in TGF it parts the vertices from the edges.
+pub(super) fn list_of_vertices(file: File, row: &Row, builder: &Builder) -> Option<Diagnostic> {
+    let are_apart = builder.edge_count() >= 2 && builder.vertex_count() == 2 * builder.edge_count();
+    let warning =
+        || file.warning(row.span.clone(), "the rows above are read as edges, but may be the vertices of a TGF file");
+    (are_apart && row.comment?.trim().is_empty()).then(|| warning().with_hint("save the graph as GML or GraphML"))
+}
+
+/// Warns of `1` beside `1.0`, which comes of a column that a program has turned into floats.
+pub(super) fn twin_numbers(file: File, builder: &Builder) -> Option<Diagnostic> {
+    let names = builder.names.as_ref()?;
+    let is_twin = |whole: &str| number(whole).is_some() && names.find(whole).is_some();
+    let (name, whole) =
+        names.iter().find_map(|name| Some((name, name.strip_suffix(".0").filter(|it| is_twin(it))?)))?;
+    let start = file.text.find(name)?;
+    let message = format!("{} and {} are two vertices, because names are text", quoted(whole), quoted(name));
+    Some(
+        file.warning(start..start + name.len(), message).with_hint("if they are one, write it the same way everywhere"),
+    )
 }
 
 /// Warns of a first row that was read as an edge, but looks like a header or like the graph's size.

@@ -3,7 +3,7 @@
 use super::layout::Layout;
 use super::rows::{BLANKS, Row, Rows, dictionary_entries};
 use super::{VERTEX_COMMENT, cell_text, doubts, has_decimal_comma, number};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::graph::attributes::Key;
 use crate::graph::builder::{Builder, SizeLimit};
 use crate::graph::format::{File, declared};
@@ -20,7 +20,7 @@ pub(in crate::graph::format) fn read(file: File, limit: SizeLimit) -> Result<Bui
     let mut row = Row::default();
     while rows.read(&mut row)? {
         match row.comment {
-            Some(comment) => doubts::refuse_error_value(file, &row).and_then(|()| reader.comment(comment))?,
+            Some(comment) => reader.comment(&row, comment)?,
             None if row.cells.is_empty() || reader.is_heading(&row) => {}
             None => reader.edge(&row)?,
         }
@@ -41,6 +41,8 @@ struct Reader<'a> {
     has_two_sides: bool,
     first: Option<Row<'a>>,
     rows: usize,
+    /// The first row that may not mean what it was read as. One warning is enough.
+    doubt: Option<Diagnostic>,
     is_uneven: bool,
 }
 
@@ -69,12 +71,18 @@ impl<'a> Reader<'a> {
             has_two_sides: false,
             first: None,
             rows: 0,
+            doubt: None,
             is_uneven: false,
         })
     }
 
     /// Above the first edge, a comment may describe the graph, in our words or those of SNAP or KONECT.
-    fn comment(&mut self, comment: &str) -> Result<()> {
+    fn comment(&mut self, row: &Row, comment: &str) -> Result<()> {
+        doubts::refuse_error_value(self.file, row)?;
+        if self.doubt.is_none() {
+            self.doubt = doubts::commented_edge(self.file, &self.layout, row)
+                .or_else(|| doubts::list_of_vertices(self.file, row, &self.builder));
+        }
         if self.first.is_some() {
             return Ok(());
         }
@@ -146,6 +154,9 @@ impl<'a> Reader<'a> {
             self.builder.warnings.push(doubts::uneven(self.file, separator, first, row)?);
             self.is_uneven = true;
         }
+        if self.layout.header.is_none() && self.doubt.is_none() {
+            self.doubt = doubts::dropped_words(self.file, row);
+        }
         Ok(())
     }
 
@@ -182,6 +193,8 @@ impl<'a> Reader<'a> {
         if let (None, Some(first)) = (&self.layout.header, &self.first) {
             self.builder.warnings.extend(doubts::first_row(self.file, first, self.rows, &self.builder));
         }
+        let twins = doubts::twin_numbers(self.file, &self.builder);
+        self.builder.warnings.extend(self.doubt.into_iter().chain(twins));
         self.builder.directed = self.directed == Some(true);
         self.builder
     }
