@@ -258,6 +258,15 @@ impl fmt::Debug for Error {
 
 impl std::error::Error for Error {}
 
+/// "1 step", "2 steps", "1 vertex", "2 vertices".
+pub(crate) fn counted(count: impl fmt::Display, noun: &str) -> String {
+    match (count.to_string().as_str(), noun) {
+        ("1", _) => format!("1 {noun}"),
+        (count, "vertex") => format!("{count} vertices"),
+        (count, _) => format!("{count} {noun}s"),
+    }
+}
+
 /// Escapes the characters by which a user's text could steer a terminal or reorder a line.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {
     let steers = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');

@@ -30,6 +30,12 @@ pub(crate) const FILE_NODES: usize = 1_000_000;
 /// Bytes of one name or run of digits in a rule file.
 pub(crate) const WORD_BYTES: usize = 1000;
 
+/// Of a thread that runs rules, which are evaluated by recursion: as much as a main thread has on Linux.
+pub(crate) const STACK_BYTES: usize = 8 << 20;
+
+/// Stands in for a limit where the user or a watcher ended the work.
+pub(crate) const INTERRUPTED: &str = "interrupted";
+
 /// A limit that valid input can reach. Those that users can move carry their value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Limit {
@@ -51,6 +57,11 @@ pub(crate) enum Limit {
 }
 
 impl Limit {
+    /// What was reached and what to do about it, in one line.
+    pub fn describe(self) -> String {
+        format!("{self}; {}", self.advice())
+    }
+
     pub fn advice(self) -> &'static str {
         match self {
             Limit::GraphSize(_) => "raise `--max-edges` if this machine has the memory",

@@ -1,15 +1,11 @@
 //! The costs of single executions, which an estimate does not keep and a histogram needs.
 
-use std::ops::ControlFlow::{self, Break, Continue};
-
 use indexmap::IndexMap;
 
-use super::setup::Setup;
 use super::{Experiment, Value};
 use crate::diagnostic::Result;
 use crate::graph::Graph;
-use crate::policy::Policy;
-use crate::simulate::{End, Observer, Simulation};
+use crate::simulate::{End, Unless};
 
 pub(crate) const COSTS: [&str; 3] = ["steps", "time", "messages"];
 
@@ -25,48 +21,20 @@ pub(crate) fn measure_name(name: &str) -> String {
     if COSTS.contains(&name) { format!("{name} (measure)") } else { name.to_owned() }
 }
 
-struct UntilCancelled<'a>(&'a Experiment);
-
-impl<W> Observer<W> for UntilCancelled<'_> {
-    fn poll(&mut self, _: u64) -> ControlFlow<()> {
-        if self.0.is_cancelled() { Break(()) } else { Continue(()) }
-    }
-}
-
 impl Experiment {
     /// The first of the trials of a seed, as many as are quick to run. Rules that cannot be simulated give none.
     pub(crate) fn sample_costs(&self, graph: &Graph, seed: u64, trials: u64) -> Samples {
-        let sample = || {
-            let selection = self.select()?;
-            let quiet = self.clone().on_warning(|_| ());
-            let Setup { instance, overrides } = quiet.setup(graph)?;
-            let bounds = self.bounds(&selection, graph)?;
-            match selection.policy {
-                Some(policy) => {
-                    self.record_costs(&Simulation::new(instance, &overrides, policy, bounds, seed)?, graph, trials)
-                }
-                None => self.record_costs(
-                    &Simulation::new(instance, &overrides, self.sequences(instance), bounds, seed)?,
-                    graph,
-                    trials,
-                ),
-            }
-        };
-        sample().unwrap_or_default()
+        self.clone().seed(seed).on_warning(|_| ()).record_costs(graph, trials).unwrap_or_default()
     }
 
-    fn record_costs(
-        &self,
-        simulation: &Simulation<impl Policy + Clone>,
-        graph: &Graph,
-        trials: u64,
-    ) -> Result<Samples> {
+    fn record_costs(&self, graph: &Graph, trials: u64) -> Result<Samples> {
+        let simulation = self.simulation(graph, &self.select()?)?;
         let measures = self.rules.program().measures.iter().map(|measure| measure_name(&measure.name));
         let mut samples: Samples =
             COSTS.map(String::from).into_iter().chain(measures).map(|it| (it, Vec::new())).collect();
         let (mut runner, mut spent) = (simulation.runner(), 0);
         for trial in (0..trials.min(MOST_TRIALS)).take_while(|_| !self.is_cancelled()) {
-            let end = runner.run(trial, &mut UntilCancelled(self))?;
+            let end = runner.run(trial, &mut Unless(|| self.is_cancelled()))?;
             let execution = &runner.execution;
             if matches!(end, End::Final | End::Stopped) {
                 let measures = execution.measures.iter().filter_map(|it| Value::named(graph, it).as_f64());

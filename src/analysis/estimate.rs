@@ -3,16 +3,15 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::run::{INTERRUPTED, Witness, describe};
-use super::setup::Setup;
-use super::shard::{self, Part};
+use super::run::Witness;
+use super::shard::{self, Part, Sharded};
+use super::simulation::Scheduler;
 use super::{Experiment, Fairness, Progress, Shard, Share, Stamp, Stat, Violation};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::graph::Graph;
-use crate::limits::Limit;
-use crate::policy::Policy;
+use crate::limits::{INTERRUPTED, Limit};
 use crate::semantics::{Instance, View};
-use crate::simulate::{Crew, Moments, Outcome, Simulation, Tally};
+use crate::simulate::{Crew, Moments, Outcome, Simulation, Summary};
 
 /// Many executions. Its `Display` is what `rewrite estimate` prints, and it serialises as `--json` does.
 ///
@@ -89,7 +88,8 @@ struct Piece {
     #[serde(flatten)]
     part: Part,
     is_timed: bool,
-    tally: Tally,
+    #[serde(rename = "tally")]
+    summary: Summary,
 }
 
 impl Experiment {
@@ -103,33 +103,23 @@ impl Experiment {
             return Err(error.with_hint("give every part the same `--seed`").into());
         }
         let selection = self.begin()?;
-        let Setup { instance, overrides } = self.setup(graph)?;
-        let (bounds, seed) = (self.bounds(&selection, graph)?, self.seed_or_fresh());
-        let (Outcome { tally, limit }, first_violation) = match selection.policy.clone() {
-            Some(policy) => {
-                let simulation = Simulation::new(instance, &overrides, policy, bounds, seed)?;
-                self.sample(&simulation, graph, selection.view(), trials)?
-            }
-            None => {
-                let simulation = Simulation::new(instance, &overrides, self.sequences(instance), bounds, seed)?;
-                self.sample(&simulation, graph, selection.view(), trials)?
-            }
-        };
-
+        let simulation = self.simulation(graph, &selection)?;
+        let Simulation { instance, bounds, seed, .. } = simulation;
+        let (Outcome { summary, limit }, first_violation) = self.sample(&simulation, selection.view(), trials)?;
         let is_timed = selection.is_timed();
         let mut estimate = Estimate::blank(instance, seed, selection.name);
-        estimate.fill(&tally, is_timed);
+        estimate.fill(&summary, is_timed);
         estimate.first_violation = first_violation;
-        estimate.partial = tally.trials < self.shard.unwrap_or(Shard::WHOLE).numbers(trials).count();
+        estimate.partial = summary.trials < self.shard.unwrap_or(Shard::WHOLE).numbers(trials).count();
         estimate.limit = match limit {
             None if estimate.partial => Some(INTERRUPTED.to_owned()),
-            _ => limit.or((tally.unfinished > 0).then_some(Limit::Steps(bounds.steps))).map(describe),
+            _ => limit.or((summary.unfinished > 0).then_some(Limit::Steps(bounds.steps))).map(Limit::describe),
         };
         estimate.shard = self.shard.map(|shard| {
             let mut job = self.job("estimate");
             job.add(format_args!("{seed} {trials} {:?} {:?}", self.max_steps, self.until));
             job.add_graph(graph);
-            Piece { part: job.part(shard), is_timed, tally }
+            Piece { part: job.part(shard), is_timed, summary }
         });
         Ok(estimate)
     }
@@ -137,8 +127,7 @@ impl Experiment {
     /// The trials, and then the first that failed once more, this time to explain it.
     fn sample(
         &self,
-        simulation: &Simulation<impl Policy + Clone + Sync>,
-        graph: &Graph,
+        simulation: &Simulation<Scheduler>,
         view: View,
         trials: u64,
     ) -> Result<(Outcome, Option<FailedTrial>)> {
@@ -150,11 +139,11 @@ impl Experiment {
         };
         let outcome = simulation.trials(numbers, self.max_steps.is_none(), crew)?;
         let explain = |trial: u64| {
-            let mut witness = Witness::new(self, graph, view);
+            let mut witness = Witness::new(self, simulation.instance.graph, view);
             simulation.runner().run(trial, &mut witness)?;
             Result::<_>::Ok(FailedTrial { trial: trial + 1, violations: witness.violations })
         };
-        let failed = outcome.tally.first_violated.map(explain).transpose()?;
+        let failed = outcome.summary.first_violated.map(explain).transpose()?;
         Ok((outcome, failed))
     }
 }
@@ -165,23 +154,18 @@ impl Estimate {
     /// It refuses a part that is missing, repeated, interrupted or from another job. Messages call
     /// each part by the name that comes with it.
     pub fn merge(parts: impl IntoIterator<Item = (String, Estimate)>) -> Result<Estimate> {
-        let parts: Vec<_> = parts.into_iter().collect();
-        if let Some((name, _)) = parts.iter().find(|(_, part)| part.limit.as_deref() == Some(INTERRUPTED)) {
-            return Err(Diagnostic::error(format!("{name} was interrupted")).with_hint("run that part again").into());
+        let mut parts = shard::in_order(parts)?;
+        let first = parts.remove(0);
+        let mut whole = parts.into_iter().fold(first, Estimate::absorb);
+        if let Some(Piece { summary, is_timed, .. }) = whole.shard.take() {
+            whole.fill(&summary, is_timed);
         }
-        let parts = shard::in_order(parts, |estimate| estimate.shard.as_ref().map(|piece| &piece.part))?;
-        let whole = parts.into_iter().reduce(Estimate::absorb);
-        let Some((Piece { tally, is_timed, .. }, mut whole)) = whole.and_then(|mut it| Some((it.shard.take()?, it)))
-        else {
-            return Err(Diagnostic::error("there are no parts to merge").into());
-        };
-        whole.fill(&tally, is_timed);
         Ok(whole)
     }
 
     fn absorb(mut self, other: Estimate) -> Estimate {
         if let (Some(ours), Some(theirs)) = (&mut self.shard, &other.shard) {
-            ours.tally.merge(&theirs.tally);
+            ours.summary.merge(&theirs.summary);
         }
         let failures = self.first_violation.into_iter().chain(other.first_violation);
         self.first_violation = failures.min_by_key(|failed| failed.trial);
@@ -195,7 +179,7 @@ impl Estimate {
 
     /// Which part of a job this is, if it is one.
     pub fn shard(&self) -> Option<Shard> {
-        self.shard.as_ref().map(|piece| piece.part.shard())
+        self.part()?.shard()
     }
 
     /// All the names, and no trials yet.
@@ -211,7 +195,7 @@ impl Estimate {
             properties: program.demanded_properties().count(),
             violated: 0,
             first_violation: None,
-            elect: program.elect.map(|label| program.vertices.labels[label as usize].clone()),
+            elect: program.elect_name().map(str::to_owned),
             winners: Winners::default(),
             elected: graph.topology().vertices().map(|v| (graph.name(v).into_owned(), Share::of(0, 0))).collect(),
             steps: None,
@@ -224,21 +208,31 @@ impl Estimate {
         }
     }
 
-    fn fill(&mut self, tally: &Tally, is_timed: bool) {
-        let [none, one, several] = tally.winners;
-        (self.trials, self.unfinished, self.violated) = (tally.trials, tally.unfinished, tally.violated);
+    fn fill(&mut self, summary: &Summary, is_timed: bool) {
+        let [none, one, several] = summary.winners;
+        (self.trials, self.unfinished, self.violated) = (summary.trials, summary.unfinished, summary.violated);
         self.winners = Winners { none, one, several };
-        for (share, &wins) in self.elected.values_mut().zip(&tally.elected) {
-            *share = Share::of(wins, tally.trials);
+        for (share, &wins) in self.elected.values_mut().zip(&summary.elected) {
+            *share = Share::of(wins, summary.trials);
         }
-        self.steps = Stat::of(&tally.steps);
-        self.time = Stat::of(&tally.time).filter(|_| is_timed);
-        self.messages = Stat::of(&tally.messages);
+        self.steps = Stat::of(&summary.steps);
+        self.time = Stat::of(&summary.time).filter(|_| is_timed);
+        self.messages = Stat::of(&summary.messages);
         let fill = |stats: &mut IndexMap<String, Option<Stat>>, all: &[Moments]| {
             stats.values_mut().zip(all).for_each(|(stat, moments)| *stat = Stat::of(moments));
         };
-        fill(&mut self.fired, &tally.fired);
-        fill(&mut self.measures, &tally.measures);
-        self.fairness = Fairness::of(&tally.elected, tally.trials).filter(|_| one == tally.trials);
+        fill(&mut self.fired, &summary.fired);
+        fill(&mut self.measures, &summary.measures);
+        self.fairness = Fairness::of(&summary.elected, summary.trials).filter(|_| one == summary.trials);
+    }
+}
+
+impl Sharded for Estimate {
+    fn part(&self) -> Option<&Part> {
+        self.shard.as_ref().map(|piece| &piece.part)
+    }
+
+    fn limit(&self) -> Option<&str> {
+        self.limit.as_deref()
     }
 }

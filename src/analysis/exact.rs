@@ -170,7 +170,7 @@ impl Exact {
             properties: program.demanded_properties().count(),
             violated: Number::of(&solution.violated),
             first_violation: None,
-            elect: program.elect.map(|label| program.vertices.labels[label as usize].clone()),
+            elect: program.elect_name().map(str::to_owned),
             winners: Winners { none, one, several },
             elected: chances(space.instance.graph, &solution.elected),
             steps: means.map(|means| Number::of(&means.steps)),

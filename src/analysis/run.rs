@@ -7,15 +7,13 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::setup::{Selection, Setup};
 use super::{Experiment, Progress, Snapshot, Stamp, Step, Value, Violation};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::Engine;
 use crate::graph::Graph;
-use crate::limits::{Limit, Status};
-use crate::policy::Policy;
+use crate::limits::{INTERRUPTED, Status};
 use crate::semantics::{self, Instance, State, View, World};
-use crate::simulate::{End, Observer, Simulation};
+use crate::simulate::{End, Observer};
 
 /// One execution. Its `Display` is what `rewrite run` prints, and it serialises as `--json` does.
 #[derive(Clone, Debug, Serialize)]
@@ -134,32 +132,11 @@ impl Experiment {
     }
 
     fn run_watched<'g>(&self, graph: &'g Graph, watcher: Option<Watcher>) -> Result<Run<'g>> {
-        let selection = self.begin()?;
-        let Setup { instance, overrides } = self.setup(graph)?;
-        let (bounds, seed) = (self.bounds(&selection, graph)?, self.seed_or_fresh());
         if self.trial == 0 {
             return Err(Diagnostic::error("there is no trial 0").with_hint("trials count from 1").into());
         }
-        match selection.policy.clone() {
-            Some(policy) => {
-                let simulation = Simulation::new(instance, &overrides, policy, bounds, seed)?;
-                self.run_on(&simulation, graph, &selection, seed, watcher)
-            }
-            None => {
-                let simulation = Simulation::new(instance, &overrides, self.sequences(instance), bounds, seed)?;
-                self.run_on(&simulation, graph, &selection, seed, watcher)
-            }
-        }
-    }
-
-    fn run_on<'g>(
-        &self,
-        simulation: &Simulation<impl Policy + Clone>,
-        graph: &'g Graph,
-        selection: &Selection,
-        seed: u64,
-        watcher: Option<Watcher>,
-    ) -> Result<Run<'g>> {
+        let selection = self.begin()?;
+        let simulation = self.simulation(graph, &selection)?;
         let program = self.rules.program();
         let mut runner = simulation.runner();
         let mut witness = Witness::new(self, graph, selection.view());
@@ -177,13 +154,13 @@ impl Experiment {
         let measures = program.measures.iter().zip(&execution.measures);
         Ok(Run {
             stamp: Stamp::default(),
-            seed,
+            seed: simulation.seed,
             trial: self.trial,
             policy: selection.name.clone(),
             status: end.status(),
             limit: match end {
                 End::Final | End::Stopped => None,
-                End::Limit(limit) => Some(describe(limit)),
+                End::Limit(limit) => Some(limit.describe()),
                 End::Interrupted => Some(INTERRUPTED.to_owned()),
             },
             steps: execution.steps,
@@ -203,13 +180,6 @@ impl Experiment {
     fn snapshot<'g>(&self, graph: &'g Graph, state: State<f64>) -> Snapshot<'g> {
         Snapshot::new(&self.rules, Cow::Borrowed(graph), state)
     }
-}
-
-/// Stands in for a limit where the user or a watcher ended the work.
-pub(crate) const INTERRUPTED: &str = "interrupted";
-
-pub(super) fn describe(limit: Limit) -> String {
-    format!("{limit}; {}", limit.advice())
 }
 
 /// Explains each failure in the state where it happens.

@@ -1,17 +1,13 @@
 //! From the names that a user gives to the indices that the rest works with.
 
-use indexmap::IndexMap;
-
 use super::Experiment;
 use super::experiment::PolicyChoice;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::engine::{self, Matching};
 use crate::explore::Sequences;
 use crate::graph::Graph;
 use crate::policy::{AnyPolicy, Policy};
 use crate::program::{Assumption, Label, Program};
 use crate::semantics::{Instance, Overrides, View};
-use crate::simulate::Bounds;
 use crate::value::Vertex;
 
 pub(crate) const POLICIES: [&str; 8] =
@@ -42,28 +38,6 @@ pub(crate) struct Setup<'a> {
 }
 
 impl Experiment {
-    /// The warnings about the rules under this policy, without a graph. It fails if the policy refuses them.
-    pub fn lint(&self) -> Result<Vec<Diagnostic>> {
-        Ok(self.lint_under(&self.select()?))
-    }
-
-    /// For each rule, in words, how the engine finds its applications after a step, which decides its speed.
-    pub fn matching(&self) -> Result<IndexMap<String, String>> {
-        let (program, view) = (self.rules.program(), self.select()?.view());
-        let describe = |rule| match engine::matching(program, view, rule) {
-            Matching::Counted => "counted".to_owned(),
-            Matching::Rematched(reason) => format!("rematched: {reason}"),
-        };
-        Ok(program.rules.iter().enumerate().map(|(index, rule)| (rule.name.clone(), describe(index))).collect())
-    }
-
-    fn lint_under(&self, selection: &Selection) -> Vec<Diagnostic> {
-        let program = self.rules.program();
-        let is_given = |name| self.labels_from.is_some() || self.labels.iter().any(|(label, _)| label == name);
-        let given = (0..).zip(&program.vertices.labels).filter(|(_, name)| is_given(*name)).map(|(label, _)| label);
-        program.warnings(&selection.name, &given.collect::<Vec<_>>())
-    }
-
     /// The first thing that each question does.
     pub(crate) fn begin(&self) -> Result<Selection> {
         let selection = self.select()?;
@@ -104,22 +78,6 @@ impl Experiment {
         Ok(Setup { instance, overrides })
     }
 
-    pub(super) fn sequences<'a>(&'a self, instance: Instance<'a>) -> Sequences<'a> {
-        Sequences::new(instance, self.exploring.most_states, self)
-    }
-
-    pub(super) fn bounds(&self, selection: &Selection, graph: &Graph) -> Result<Bounds> {
-        if let Some(time) = self.until.filter(|time| !(time.is_finite() && *time >= 0.0)) {
-            return Err(Diagnostic::error(format!("`--until {time}` is no time")).with_hint("give 0 or more").into());
-        }
-        if self.until.is_some() && !selection.is_timed() {
-            let error = Diagnostic::error(format!("`--until` needs a clock, and policy `{}` has none", selection.name));
-            return Err(error.with_hint("use `--policy clocks`, or `--max-steps`").into());
-        }
-        let default = 1_000_000 + 100 * (graph.vertex_count() + graph.edge_count()) as u64;
-        Ok(Bounds { steps: self.max_steps.unwrap_or(default), time: self.until })
-    }
-
     fn fixed_labels(&self, instance: Instance) -> Result<Vec<(Vertex, Label)>> {
         let mut fixed = self.labels_from.as_ref().map_or(Ok(Vec::new()), |key| labels_from(instance, key))?;
         for (label, vertices) in &self.labels {
@@ -151,6 +109,11 @@ fn named(name: &str) -> Result<Selection, Diagnostic> {
         return Err(error.with_hint(format!("use one of {}", POLICIES.join(", "))).suggesting(name, POLICIES));
     }
     Ok(Selection { name: name.to_owned(), policy })
+}
+
+/// What a step is called under this policy.
+pub(crate) fn step_noun(policy: &str) -> &'static str {
+    if AnyPolicy::named(policy).is_some_and(|policy| policy.is_by_rounds()) { "round" } else { "step" }
 }
 
 fn unmet_assumptions(Instance { program, graph }: Instance<'_>) -> impl Iterator<Item = Diagnostic> {

@@ -11,6 +11,7 @@ use super::Experiment;
 use super::experiment::PolicyChoice;
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::graph::Graph;
+use crate::limits::INTERRUPTED;
 use crate::simulate::Numbers;
 
 /// One of the parts of a job. It parses from `2/8`, the second of eight.
@@ -68,8 +69,9 @@ pub(crate) struct Part {
 }
 
 impl Part {
-    pub fn shard(&self) -> Shard {
-        Shard { index: self.index, count: self.count }
+    /// `None` if it was read from a damaged file.
+    pub fn shard(&self) -> Option<Shard> {
+        Shard::new(self.index, self.count).ok()
     }
 }
 
@@ -115,12 +117,26 @@ impl Job {
     }
 }
 
-/// Sorts named results by their part, once it is sure that they are one whole job.
-pub(crate) fn in_order<T>(mut results: Vec<(String, T)>, part_of: impl Fn(&T) -> Option<&Part>) -> Result<Vec<T>> {
-    results.sort_by_key(|(_, result)| part_of(result).map(|part| part.index));
+/// An answer that may be to one part of a job.
+pub(super) trait Sharded {
+    fn part(&self) -> Option<&Part>;
+
+    fn limit(&self) -> Option<&str>;
+}
+
+/// Sorts named results by their part, once it is sure that they are one whole job. There is at least one.
+pub(super) fn in_order<T: Sharded>(results: impl IntoIterator<Item = (String, T)>) -> Result<Vec<T>> {
+    let mut results = Vec::from_iter(results);
+    if results.is_empty() {
+        return Err(Diagnostic::error("there are no parts to merge").into());
+    }
+    if let Some((name, _)) = results.iter().find(|(_, result)| result.limit() == Some(INTERRUPTED)) {
+        return Err(Diagnostic::error(format!("{name} was interrupted")).with_hint("run that part again").into());
+    }
+    results.sort_by_key(|(_, result)| result.part().map(|part| part.index));
     let mut parts = Vec::new();
     for (name, result) in &results {
-        let part = part_of(result).filter(|part| Shard::new(part.index, part.count).is_ok());
+        let part = result.part().filter(|part| part.shard().is_some());
         let error =
             || Diagnostic::error(format!("{name} is not a shard")).with_hint("make the parts with `--shard I/N`");
         parts.push((name, part.ok_or_else(error)?));
@@ -137,7 +153,7 @@ fn refuse_strangers(parts: &[(&String, &Part)]) -> Result<(), Diagnostic> {
         return Err(Diagnostic::error(format!("{b} is from another job than {a}")).with_hint(hint));
     }
     if let Some(((a, part), (b, _))) = pairs().find(|((_, a), (_, b))| a.index == b.index) {
-        let error = Diagnostic::error(format!("part {} is repeated, in {a} and {b}", part.shard()));
+        let error = Diagnostic::error(format!("part {}/{} is repeated, in {a} and {b}", part.index, part.count));
         return Err(error.with_hint("give each part once"));
     }
     Ok(())

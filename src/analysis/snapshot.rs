@@ -100,7 +100,7 @@ impl<'g> Snapshot<'g> {
         &self.rules
     }
 
-    pub(crate) fn instance(&self) -> Instance<'_> {
+    fn instance(&self) -> Instance<'_> {
         Instance { program: self.rules.program(), graph: &self.graph }
     }
 

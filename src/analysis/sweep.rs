@@ -3,10 +3,10 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::run::INTERRUPTED;
 use super::{Experiment, Stamp, Value};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::graph::Graph;
+use crate::limits::INTERRUPTED;
 use crate::value::{self, Type};
 
 /// The rules are checked for every combination of values before the work starts.

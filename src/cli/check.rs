@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::files::{OutputFile, save_page};
 use super::flags::{GraphFlags, RulesArgs, parsed};
+use super::output::{OutputFile, save_page};
 use super::{Exit, console};
 use crate::analysis::{Check, Experiment, Shard};
 use crate::diagnostic::Result;

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::files::{Kind, OutputFile, Target, save_page};
-use super::flags::{GRAPH_HELP, GraphFlags, RulesArgs, SimulationFlags, TrialFlags, parsed};
+use super::flags::{ChanceFiles, GRAPH_HELP, GraphFlags, RulesArgs, SimulationFlags, TrialFlags, parsed};
+use super::output::{Kind, Target, save_page};
 use super::{Exit, console};
 use crate::analysis::{Estimate, Experiment, Shard};
 use crate::diagnostic::Result;
@@ -22,13 +22,8 @@ pub(super) struct Args {
     #[arg(help = GRAPH_HELP)]
     graph: PathBuf,
 
-    /// Write each vertex's chance: .csv, .svg, .dot, .graphml or .gml
-    #[arg(long, value_name = "FILE")]
-    output: Option<PathBuf>,
-
-    /// Write a report with charts, as one page that works offline
-    #[arg(long, value_name = "FILE")]
-    html: Option<PathBuf>,
+    #[command(flatten)]
+    files: ChanceFiles,
 
     #[command(flatten)]
     simulation: SimulationFlags,
@@ -48,8 +43,7 @@ impl Args {
     pub fn execute(self, json: bool) -> Result<Exit> {
         let experiment = self.simulation.apply(self.rules.experiment()?).threads(self.trials.threads);
         let experiment = self.shard.into_iter().fold(experiment, Experiment::shard);
-        let target = self.output.as_deref().map(|path| Target::create(path, Kind::Table)).transpose()?;
-        let page = self.html.as_deref().map(OutputFile::create).transpose()?;
+        let (target, page) = self.files.create()?;
         let graph = self.graph_flags.load(&self.graph)?;
 
         let experiment = experiment.cancel_flag(console::interrupt_flag());

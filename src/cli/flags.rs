@@ -1,11 +1,11 @@
 //! The arguments that several commands share.
 
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use clap::ValueHint;
 
-use super::{console, files};
+use super::output::{Kind, OutputFile, Target};
+use super::{console, input};
 use crate::analysis::{Experiment, Rules};
 use crate::diagnostic::{Error, Result};
 use crate::graph::{Format, Graph, Graphs, Loader};
@@ -47,7 +47,7 @@ pub(super) struct RulesArgs {
 impl RulesArgs {
     /// Reads the rules. The experiment shows its warnings and its progress.
     pub fn experiment(&self) -> Result<Experiment> {
-        Ok(self.experiment_on(&files::read_rules(&self.rules, &self.set)?))
+        Ok(self.experiment_on(&input::read_rules(&self.rules, &self.set)?))
     }
 
     pub fn experiment_on(&self, rules: &Rules) -> Experiment {
@@ -81,7 +81,9 @@ impl GraphFlags {
     pub fn load(&self, argument: &Path) -> Result<Graph> {
         match as_spec(argument) {
             Some(spec) => self.loader().generate(spec),
-            None => input(argument).and_then(|(name, input)| self.loader().read(&name, input, self.format(argument))),
+            None => {
+                input::open_stream(argument).and_then(|(name, it)| self.loader().read(&name, it, self.format(argument)))
+            }
         }
     }
 
@@ -89,7 +91,8 @@ impl GraphFlags {
     pub fn load_all(&self, argument: &Path) -> Result<Graphs<'static>> {
         match as_spec(argument) {
             Some(spec) => self.loader().family(spec),
-            None => input(argument).and_then(|(name, it)| self.loader().read_all(&name, it, self.format(argument))),
+            None => input::open_stream(argument)
+                .and_then(|(name, it)| self.loader().read_all(&name, it, self.format(argument))),
         }
     }
 
@@ -104,13 +107,6 @@ impl GraphFlags {
 
 fn as_spec(argument: &Path) -> Option<&str> {
     argument.to_str().filter(|text| Loader::is_spec(text) && !argument.exists())
-}
-
-fn input(path: &Path) -> Result<(String, Box<dyn Read + Send>)> {
-    if path == Path::new("-") {
-        return Ok(("standard input".to_owned(), Box::new(io::stdin())));
-    }
-    Ok((path.display().to_string(), Box::new(files::open(path)?)))
 }
 
 #[derive(clap::Args)]
@@ -147,6 +143,24 @@ pub(super) struct TrialFlags {
     /// How many threads to use [default: one for each core]
     #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
     pub threads: usize,
+}
+
+#[derive(clap::Args)]
+pub(super) struct ChanceFiles {
+    /// Write each vertex's chance: .csv, .svg, .dot, .graphml or .gml
+    #[arg(long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// Write a report with charts, as one page that works offline
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+}
+
+impl ChanceFiles {
+    pub fn create(&self) -> Result<(Option<Target>, Option<OutputFile>)> {
+        let target = self.output.as_deref().map(|path| Target::create(path, Kind::Table)).transpose()?;
+        Ok((target, self.html.as_deref().map(OutputFile::create).transpose()?))
+    }
 }
 
 pub(super) fn assignment(text: &str) -> Result<(String, String), &'static str> {

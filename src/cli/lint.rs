@@ -8,10 +8,9 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::flags::assignment;
-use super::{Exit, console, files};
+use super::{Exit, console, input};
 use crate::analysis::Experiment;
-use crate::diagnostic::{Diagnostic, Result, printable};
-use crate::report::text::counted;
+use crate::diagnostic::{Diagnostic, Result, counted, printable};
 
 /// Find errors and likely mistakes in rule files, without a graph
 #[derive(clap::Args)]
@@ -64,7 +63,7 @@ impl Args {
     }
 
     fn examine(&self, path: &Path) -> Findings {
-        let found = files::read_rules(path, &self.set).and_then(|rules| {
+        let found = input::read_rules(path, &self.set).and_then(|rules| {
             let experiment = self.policy.iter().fold(Experiment::new(&rules), |it, name| it.policy(name));
             Ok((experiment.lint()?, if self.matching { experiment.matching()? } else { IndexMap::new() }))
         });
@@ -78,8 +77,8 @@ impl Findings {
     fn summarise(&self, output: &mut impl Write) -> io::Result<()> {
         let verdict = match (self.errors.len(), self.warnings.len()) {
             (0, 0) => "ok".to_owned(),
-            (0, warnings) => counted(warnings as u64, "warning"),
-            (errors, _) => counted(errors as u64, "error"),
+            (0, warnings) => counted(warnings, "warning"),
+            (errors, _) => counted(errors, "error"),
         };
         writeln!(output, "{}: {verdict}", printable(&self.file))?;
         self.matching.iter().try_for_each(|(rule, way)| writeln!(output, "  rule {rule}: {way}"))

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{Exit, check, console, estimate, files};
+use super::{Exit, check, console, estimate, input};
 use crate::analysis::{Check, Estimate};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::encoding::decode;
@@ -43,7 +43,7 @@ impl Args {
 
 fn read<T: DeserializeOwned>(path: &Path) -> Result<T> {
     let name = path.display().to_string();
-    let text = decode(&name, files::open(path)?)?;
+    let text = decode(&name, input::open(path)?)?;
     serde_json::from_str(&text).map_err(|error| {
         let cause = match serde_json::from_str::<Value>(&text) {
             Ok(_) => format!("is not a part of this job: {error}"),

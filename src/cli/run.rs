@@ -4,12 +4,13 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::ops::ControlFlow::{Break, Continue};
 use std::path::PathBuf;
 
-use super::files::{Draft, Kind, OutputFile, Target, save_page};
 use super::flags::{GRAPH_HELP, GraphFlags, RulesArgs, SimulationFlags, count};
+use super::output::{Draft, Kind, OutputFile, Target, save_page};
 use super::{Exit, console};
 use crate::analysis::{Experiment, Run};
 use crate::diagnostic::Result;
 use crate::graph::{Format, Graph};
+use crate::limits::INTERRUPTED;
 use crate::report::{Page, Picture, Recording, Series};
 
 /// Run one execution
@@ -83,7 +84,7 @@ impl Args {
         let saved = saved.and(save_page(page, || Page::replay(&run, &recording).on(&self.graph.to_string_lossy())));
         console::print(&run, json).and(saved)?;
         // A run that was broken off here lost its reader, which is no limit.
-        let is_limited = run.limit.as_deref().is_some_and(|limit| limit != crate::analysis::INTERRUPTED);
+        let is_limited = run.limit.as_deref().is_some_and(|limit| limit != INTERRUPTED);
         Ok(Exit::of(!run.violations.is_empty(), is_limited))
     }
 

@@ -8,7 +8,7 @@ use std::{env, thread};
 use serde_json::json;
 
 use super::flags::{GRAPH_HELP, GraphFlags};
-use super::{Exit, console, files};
+use super::{Exit, console, input};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::studio::{self, Opening, Server};
 
@@ -73,7 +73,7 @@ impl Args {
     }
 
     fn opening(&self) -> Result<Opening> {
-        let rules = self.rules.as_deref().map(files::read_source).transpose()?;
+        let rules = self.rules.as_deref().map(input::read_source).transpose()?;
         let graph = self.graph.as_deref().map(|path| self.graph_flags.load(path)).transpose()?;
         graph.iter().flat_map(|graph| graph.warnings()).for_each(console::warn);
         Ok(Opening {

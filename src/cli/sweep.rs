@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::exact::{self, ExactFlags};
-use super::files::{self, Kind, OutputFile, Target, save_page};
 use super::flags::{GraphFlags, RulesArgs, SimulationFlags, TrialFlags, list};
-use super::{Exit, console, estimate};
+use super::output::{Kind, OutputFile, Target, save_page};
+use super::{Exit, console, estimate, input};
 use crate::analysis::{Experiment, Rules, Sweep};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::graph::Graph;
@@ -85,7 +85,7 @@ impl Args {
         let params: Vec<_> = self.rules.set.iter().map(|(name, values)| (name.clone(), list(values))).collect();
         let first =
             |(name, values): &(String, Vec<String>)| (name.clone(), values.first().cloned().unwrap_or_default());
-        let rules = files::read_rules(&self.rules.rules, &params.iter().map(first).collect::<Vec<_>>())?;
+        let rules = input::read_rules(&self.rules.rules, &params.iter().map(first).collect::<Vec<_>>())?;
         let experiment = self.simulation.apply(self.rules.experiment_on(&rules)).threads(self.trials.threads);
         let target = self.output.as_deref().map(|path| Target::create(path, Kind::Table)).transpose()?;
         if let Some(Target { kind: Kind::Graph(_), .. }) = target {

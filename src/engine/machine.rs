@@ -4,7 +4,7 @@ use super::channels::Channels;
 use super::total::Sums;
 use crate::chance::Random;
 use crate::graph::Topology;
-use crate::program::{CENTRE, Label, Owner, Program, Receive, Slot};
+use crate::program::{CENTRE, Label, LabelSet, Owner, Program, Receive, Slot};
 use crate::semantics::{Application, Instance, Letter, Scope, State};
 use crate::value::{Edge, Fault, Hop, Type, Value, Vertex};
 
@@ -147,6 +147,12 @@ impl<'a> Machine<'a> {
             Owner::Vertex => &self.vertices,
             Owner::Edge => &self.edges,
         }
+    }
+
+    /// Where no labels are written any will do, and the row of `v` is not read.
+    #[inline]
+    pub fn holds_one_of(&self, written: &Option<LabelSet>, v: Vertex) -> bool {
+        written.as_ref().is_none_or(|labels| labels.contains(self.label(v)))
     }
 
     /// Records a fault, and gives the word to go on with.

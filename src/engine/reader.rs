@@ -147,7 +147,7 @@ impl Walker {
 
     pub fn walk_from_edge(&mut self, reader: &Reader, machine: &Machine, (a, b): (Vertex, Vertex)) {
         let [(_, labels), rest @ ..] = &reader.route.back[..] else { return };
-        self.frontier.extend([(a, b), (b, a)].into_iter().filter(|&(near, _)| admits(labels, machine, near)));
+        self.frontier.extend([(a, b), (b, a)].into_iter().filter(|&(near, _)| machine.holds_one_of(labels, near)));
         self.walk(reader, machine, rest);
     }
 
@@ -159,7 +159,7 @@ impl Walker {
             self.frontier.dedup_by_key(|&mut (at, _)| at);
             for (at, _) in self.frontier.drain(..) {
                 let reached = machine.topology.adjacency(*hop).targets(at).iter();
-                self.next.extend(reached.filter(|&&u| admits(labels, machine, u)).map(|&u| (u, at)));
+                self.next.extend(reached.filter(|&&u| machine.holds_one_of(labels, u)).map(|&u| (u, at)));
             }
             std::mem::swap(&mut self.frontier, &mut self.next);
         }
@@ -168,8 +168,4 @@ impl Walker {
             |(centre, from)| Stale { centre, unit, part, towards: reader.route.is_through_site.then_some(from) };
         self.stale.extend(self.frontier.drain(..).map(stale));
     }
-}
-
-fn admits(labels: &Option<LabelSet>, machine: &Machine, v: Vertex) -> bool {
-    labels.as_ref().is_none_or(|labels| labels.contains(machine.label(v)))
 }

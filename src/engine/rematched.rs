@@ -10,7 +10,7 @@ use super::counted::rate_of;
 use super::machine::Machine;
 use super::reader::{Part, Route, Sites, Subject};
 use super::separate::{conjuncts, take_gate};
-use crate::program::{CENTRE, Label, LabelSet, Pattern, Receive, Slot, Timing};
+use crate::program::{CENTRE, Label, LabelSet, Pattern, Receive, Slot, Timing, admits};
 use crate::semantics::{Application, Origin, RunError, Scope, View, each_match};
 use crate::value::{Hop, Vertex};
 
@@ -99,7 +99,7 @@ impl Compiler<'_> {
 impl RematchedRule {
     #[inline]
     pub fn admits(&self, label: Label) -> bool {
-        self.labels.as_ref().is_none_or(|labels| labels.contains(label))
+        admits(&self.labels, label)
     }
 
     pub fn is_divided_by_sender(&self) -> bool {

@@ -95,7 +95,7 @@ impl Engine<'_> {
         // Being blocked does not change what is ready, so one more pass is enough.
         while let Some((v, levels)) = self.ledger.next_change_of_top() {
             for reader in self.plan.blocked_readers.iter().map(|&reader| &self.plan.readers[reader]) {
-                let is_there = reader.route.labels.as_ref().is_none_or(|labels| labels.contains(self.machine.label(v)));
+                let is_there = self.machine.holds_one_of(&reader.route.labels, v);
                 if is_there && matches!(&reader.subject, Subject::Blocked(level) if levels.contains(level)) {
                     self.ripple.walker.walk_from_vertex(reader, &self.machine, v);
                 }

@@ -3,7 +3,7 @@
 use super::code::Code;
 use super::machine::{Machine, Rows, Word};
 use crate::chance::{Chance, Random};
-use crate::program::{Label, LabelSet, Slot};
+use crate::program::{Label, LabelSet, Slot, admits};
 use crate::semantics::Scope;
 use crate::value::{Edge, Hop, Vertex};
 
@@ -52,7 +52,7 @@ pub(super) struct Filter {
 impl Filter {
     #[inline(always)]
     pub fn admits(&self, label: Label) -> bool {
-        self.labels.as_ref().is_none_or(|labels| labels.contains(label))
+        admits(&self.labels, label)
     }
 
     #[inline(always)]

@@ -79,7 +79,7 @@ impl Sums {
 impl Total {
     /// Evaluates again the terms of `v`: those towards one neighbour, or all.
     pub fn update(&self, index: usize, machine: &mut Machine, v: Vertex, towards: Option<Vertex>) {
-        let is_admitted = self.labels.as_ref().is_none_or(|labels| labels.contains(machine.label(v)));
+        let is_admitted = machine.holds_one_of(&self.labels, v);
         machine.bind(self.root, v);
         for site in self.sites.of(machine.topology, v, towards) {
             self.sites.enter(machine, site);

@@ -25,7 +25,7 @@ pub(crate) use space::{Explorer, Space};
 pub(crate) use verdict::Ending;
 
 use crate::diagnostic::{Diagnostic, Error, Result};
-use crate::limits::Limit;
+use crate::limits::{INTERRUPTED, Limit};
 use crate::policy::{AnyPolicy, Policy};
 use crate::program::{Program, Timing};
 use crate::semantics::{Instance, RunError, View};
@@ -52,7 +52,7 @@ impl Halt {
         match self {
             Halt::Limit(limit) => limit.into(),
             Halt::Fault(error, step) => error.explain(instance, step),
-            Halt::Cancelled => Error::limit(Diagnostic::error("interrupted")),
+            Halt::Cancelled => Error::limit(Diagnostic::error(INTERRUPTED)),
         }
     }
 

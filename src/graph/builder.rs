@@ -2,8 +2,8 @@
 
 use super::attributes::Attributes;
 use super::texts::Names;
-use super::{Graph, Topology, counted, quoted};
-use crate::diagnostic::{Diagnostic, Result};
+use super::{Graph, Topology, quoted};
+use crate::diagnostic::{Diagnostic, Result, counted};
 use crate::limits::Limit;
 use crate::value::{Edge, Vertex};
 

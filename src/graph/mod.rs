@@ -178,8 +178,3 @@ fn quoted(text: &str) -> String {
         None => format!("`{text}`"),
     }
 }
-
-/// "1 edge", "2 edges".
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}

@@ -6,7 +6,8 @@ use std::iter;
 
 use petgraph::unionfind::UnionFind;
 
-use super::{Graph, counted, quoted};
+use super::{Graph, quoted};
+use crate::diagnostic::counted;
 use crate::value::{Hop, Vertex};
 
 /// What a graph is like, whatever the directions of its edges.

@@ -11,4 +11,4 @@ mod tests;
 
 pub(crate) use expression::{Aggregate, Domain, Expr, ExprKind, Fold, Query};
 pub(crate) use model::*;
-pub(crate) use pattern::{Label, LabelSet, Link, Node, Pattern, Slot};
+pub(crate) use pattern::{Label, LabelSet, Link, Node, Pattern, Slot, admits};

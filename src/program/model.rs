@@ -202,6 +202,11 @@ impl Program {
         self.properties.iter().filter(|property| property.kind != PropertyKind::Stop)
     }
 
+    /// The name of the winners' label.
+    pub fn elect_name(&self) -> Option<&str> {
+        self.elect.map(|label| self.vertices.labels[label as usize].as_str())
+    }
+
     pub fn schema(&self, owner: Owner) -> &Schema {
         match owner {
             Owner::Vertex => &self.vertices,

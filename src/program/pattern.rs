@@ -54,6 +54,12 @@ impl LabelSet {
     }
 }
 
+/// Where no labels are written, any will do.
+#[inline(always)]
+pub(crate) fn admits(written: &Option<LabelSet>, label: Label) -> bool {
+    written.as_ref().is_none_or(|labels| labels.contains(label))
+}
+
 /// One mention of a vertex or an edge in a pattern: `v:A|B`, `_`, `[e:Tree]`.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Node {
@@ -67,7 +73,7 @@ pub(crate) struct Node {
 impl Node {
     #[inline]
     pub fn admits(&self, label: Label) -> bool {
-        self.labels.as_ref().is_none_or(|labels| labels.contains(label))
+        admits(&self.labels, label)
     }
 }
 

@@ -3,10 +3,9 @@
 use std::fmt::{self, Display};
 
 use super::exact::chances;
-use super::run::step_noun;
-use super::text::{Table, counted};
-use crate::analysis::{Check, Counterexample, Termination};
-use crate::diagnostic::printable;
+use super::text::Table;
+use crate::analysis::{Check, Counterexample, Termination, step_noun};
+use crate::diagnostic::{counted, printable};
 
 /// As in JSON, such as `almost surely`.
 impl Display for Termination {

@@ -4,15 +4,14 @@ use std::fmt::{self, Display};
 use std::io;
 
 use super::Sheet;
-use super::run::step_noun;
-use super::text::{Table, bar, counted, extremes, number};
-use crate::analysis::{Estimate, Fairness, Share, Stat, Winners};
-use crate::diagnostic::printable;
+use super::text::{Table, chance_table, number};
+use crate::analysis::{Estimate, Fairness, Share, Stat, Winners, step_noun};
+use crate::diagnostic::{counted, printable};
 use crate::graph::{Field, Format, Graph};
 
 impl Display for Estimate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (trials, vertices) = (counted(self.trials, "trial"), counted(self.elected.len() as u64, "vertex"));
+        let (trials, vertices) = (counted(self.trials, "trial"), counted(self.elected.len(), "vertex"));
         let partial = if self.partial { "Partial result: " } else { "" };
         let shard = self.shard().map_or(String::new(), |shard| format!(", part {shard}"));
         writeln!(
@@ -46,22 +45,10 @@ impl Estimate {
         let chances: Vec<_> = self.elected.values().map(|share| share.p).collect();
         let highest = chances.iter().copied().fold(0.0, f64::max);
         let digits = if highest > 0.0 { (2.0 - highest.log10().floor()).max(4.0) as usize } else { 4 };
-        let shown = extremes(&chances);
-        let mut table = Table::new("<>><");
-        table.row(["vertex", "elected", "95% interval"]);
-        for row in &shown {
-            let Some((name, Share { p, low, high, .. })) = row.and_then(|v| self.elected.get_index(v)) else {
-                table.row([format!("({} more)", chances.len() + 1 - shown.len())]);
-                continue;
-            };
-            table.row([
-                name,
-                &format!("{p:.digits$}"),
-                &format!("{low:.digits$} – {high:.digits$}"),
-                &bar(*p, highest),
-            ]);
-        }
-        table
+        chance_table(&["vertex", "elected", "95% interval"], &chances, |v| {
+            let Share { p, low, high, .. } = self.elected[v];
+            [self.elected.keys()[v].clone(), format!("{p:.digits$}"), format!("{low:.digits$} – {high:.digits$}")]
+        })
     }
 
     fn costs(&self) -> Table {

@@ -6,11 +6,10 @@ use std::io;
 use indexmap::IndexMap;
 
 use super::Sheet;
-use super::run::step_noun;
 use super::sweep::{Columns, keyed};
-use super::text::{Table, bar, counted, extremes, number};
-use crate::analysis::{Exact, Number, Start, Winners};
-use crate::diagnostic::printable;
+use super::text::{Table, chance_table, number};
+use crate::analysis::{Exact, Number, Start, Winners, step_noun};
+use crate::diagnostic::{counted, printable};
 use crate::graph::{Field, Format, Graph};
 
 /// A longer fraction says nothing to a reader. JSON and CSV hold it in full.
@@ -73,21 +72,15 @@ impl Display for Start {
 /// Each vertex's chance, with a bar.
 pub(super) fn chances(elected: &IndexMap<String, Number>, heading: &str) -> Table {
     let values: Vec<_> = elected.values().map(|chance| chance.value).collect();
-    let (highest, shown) = (values.iter().copied().fold(0.0, f64::max), extremes(&values));
-    let mut table = Table::new("<>><");
-    table.row(["vertex", heading]);
-    for row in &shown {
-        match row.and_then(|v| elected.get_index(v)) {
-            Some((name, p)) => table.row([name.clone()].into_iter().chain(p.cells()).chain([bar(p.value, highest)])),
-            None => table.row([format!("({} more)", values.len() + 1 - shown.len())]),
-        }
-    }
-    table
+    chance_table(&["vertex", heading], &values, |v| {
+        let [chance, decimals] = elected[v].cells();
+        [elected.keys()[v].clone(), chance, decimals]
+    })
 }
 
 impl Display for Exact {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (states, vertices) = (counted(self.states, "state"), counted(self.elected.len() as u64, "vertex"));
+        let (states, vertices) = (counted(self.states, "state"), counted(self.elected.len(), "vertex"));
         let partial = if self.limit.is_some() { "Partial result: " } else { "" };
         writeln!(f, "{partial}{states} on {vertices} (policy {}).", printable(&self.policy))?;
         match &self.start {

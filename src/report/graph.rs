@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::text::{Table, counted, names};
+use super::text::{Table, names};
+use crate::diagnostic::counted;
 use crate::graph::{Graph, Outline};
 
 /// What `rewrite graph` prints. [`Graph::write`] gives a file.
@@ -10,12 +11,11 @@ impl fmt::Display for Graph {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Outline { components, min_degree, max_degree, is_tree } = self.outline();
         let (kind, edge) = if self.is_directed() { ("A directed", "arc") } else { ("An undirected", "edge") };
-        let size =
-            [counted(self.vertex_count() as u64, "vertex"), counted(self.edge_count() as u64, edge)].join(" and ");
+        let size = [counted(self.vertex_count(), "vertex"), counted(self.edge_count(), edge)].join(" and ");
         let shape = match components {
             1 if is_tree => "a tree".to_owned(),
             1 => "connected".to_owned(),
-            _ => counted(components as u64, "component"),
+            _ => counted(components, "component"),
         };
         let degrees = if min_degree == max_degree {
             format!("all {min_degree}")

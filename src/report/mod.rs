@@ -12,6 +12,7 @@ pub(crate) mod picture;
 mod run;
 #[cfg(feature = "cli")]
 mod series;
+mod snapshot;
 mod step;
 pub(crate) mod sweep;
 pub(crate) mod text;

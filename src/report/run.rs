@@ -1,24 +1,15 @@
-//! One execution: a few lines for a graph of any size, and its last state as a file.
+//! One execution: a few lines for a graph of any size.
 
 use std::fmt::{self, Display};
-use std::io;
 
-use super::Sheet;
-use super::text::{Table, counted, names, number};
-use crate::analysis::{Run, Snapshot, Value};
-use crate::graph::{Field, Format};
+use super::text::{Table, names, number};
+use crate::analysis::{Run, Snapshot, Value, step_noun};
+use crate::diagnostic::counted;
 use crate::limits::Status;
-use crate::policy::AnyPolicy;
-use crate::program::{Owner, PropertyKind};
-use crate::semantics::Instance;
+use crate::program::Owner;
 
 /// The most vertices whose variables are shown one by one.
 const SMALL: usize = 12;
-
-/// What a step is called under this policy.
-pub(super) fn step_noun(policy: &str) -> &'static str {
-    if AnyPolicy::named(policy).is_some_and(|policy| policy.is_by_rounds()) { "round" } else { "step" }
-}
 
 /// The summary, without the trace.
 impl Display for Run<'_> {
@@ -42,7 +33,7 @@ impl Display for Run<'_> {
 
 impl Run<'_> {
     fn facts(&self) -> Table {
-        let program = self.end.instance().program;
+        let program = self.end.rules().program();
         let mut table = Table::new("<");
         let mut section = |title: &str, lines: Vec<String>| {
             lines.iter().enumerate().for_each(|(i, line)| table.row([if i == 0 { title } else { "" }, line]));
@@ -50,7 +41,7 @@ impl Run<'_> {
         let when = |shown: bool, line: String| Vec::from_iter(shown.then_some(line));
         let winners = if self.elected.is_empty() { "nobody".into() } else { names(&self.elected, self.elected.len()) };
         let fired: Vec<_> = self.fired.iter().map(|(rule, count)| format!("{rule} ×{count}")).collect();
-        let has_properties = program.properties.iter().any(|property| property.kind != PropertyKind::Stop);
+        let has_properties = program.demanded_properties().next().is_some();
         let verdict = if self.status == Status::Limit { "held so far" } else { "all held" };
 
         section("Elected", when(program.elect.is_some(), winners));
@@ -68,7 +59,7 @@ impl Run<'_> {
 impl Snapshot<'_> {
     /// For each label that is held, a line that says by whom.
     fn holders(&self, owner: Owner) -> Vec<String> {
-        let Instance { program, graph } = self.instance();
+        let (program, graph) = (self.rules().program(), self.graph());
         let (rows, noun) = match owner {
             Owner::Vertex => (graph.vertex_count(), "vertex"),
             Owner::Edge => (graph.edge_count(), "edge"),
@@ -85,7 +76,7 @@ impl Snapshot<'_> {
             match rows.clone().count() {
                 0 => None,
                 count @ ..=8 => Some(format!("{label}: {}", names(rows.map(name), count))),
-                count => Some(format!("{label}: {}", counted(count as u64, noun))),
+                count => Some(format!("{label}: {}", counted(count, noun))),
             }
         };
         program.schema(owner).labels.iter().filter_map(line).collect()
@@ -108,40 +99,5 @@ impl Snapshot<'_> {
             (same, _) => same.map_or(String::new(), |value| format!("{value} everywhere")),
         };
         format!("{variable}: {brief}")
-    }
-
-    /// Writes the graph, with each label as the attribute `label` and each variable under its own name.
-    pub fn write_graph(&self, output: impl io::Write, format: Format) -> io::Result<()> {
-        let mut vertex_fields = self.fields(Owner::Vertex);
-        // Graphviz draws the label in place of the name, so the name goes beside it.
-        if format == Format::Dot && self.label(0).is_some() {
-            vertex_fields.push(Field::new("xlabel", |_| Some(r"\N")));
-        }
-        self.graph().write_with(output, format, vertex_fields, self.fields(Owner::Edge))
-    }
-
-    fn fields(&self, owner: Owner) -> Vec<Field<'_>> {
-        let schema = self.instance().program.schema(owner);
-        let label = (!schema.labels.is_empty()).then(|| Field::new("label", move |row| self.label_of(owner, row)));
-        let variables = schema.variables.iter().map(|variable| {
-            let name = variable.name.as_str();
-            let key = if name == "label" && label.is_some() { "var_label" } else { name };
-            Field::new(key, move |row| self.variable_of(owner, row, name).map(|value| format!("{value:#}")))
-        });
-        let variables: Vec<_> = variables.collect();
-        label.into_iter().chain(variables).collect()
-    }
-
-    /// Writes a row for each vertex: its name, its label and its variables.
-    pub fn write_csv(&self, output: impl io::Write) -> io::Result<()> {
-        let Instance { program, graph } = self.instance();
-        let variables = || program.vertices.variables.iter().map(|variable| variable.name.as_str());
-        let mut sheet = Sheet::new(output);
-        sheet.row(["vertex", "label"].into_iter().chain(variables()))?;
-        for v in graph.topology().vertices() {
-            let values = variables().filter_map(|name| self.variable(v, name)).map(|value| format!("{value:#}").into());
-            sheet.row([graph.name(v), self.label(v).unwrap_or_default().into()].into_iter().chain(values))?;
-        }
-        sheet.finish()
     }
 }

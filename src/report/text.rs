@@ -9,15 +9,6 @@ use crate::diagnostic::printable;
 /// The width of the longest bar.
 const BAR: usize = 30;
 
-/// "1 step", "2 steps", "1 vertex", "2 vertices".
-pub(crate) fn counted(count: u64, noun: &str) -> String {
-    match (count, noun) {
-        (1, _) => format!("1 {noun}"),
-        (_, "vertex") => format!("{count} vertices"),
-        _ => format!("{count} {noun}s"),
-    }
-}
-
 /// The first few of `count` names: "a, b, c and 4 more".
 pub(crate) fn names(all: impl IntoIterator<Item = impl AsRef<str>>, count: usize) -> String {
     const LISTED: usize = 8;
@@ -40,14 +31,28 @@ pub(crate) fn number(x: f64) -> String {
 }
 
 /// A bar for `part` out of `whole`, in eighths of a character.
-pub(crate) fn bar(part: f64, whole: f64) -> String {
+fn bar(part: f64, whole: f64) -> String {
     let eighths = ((part / whole).clamp(0.0, 1.0) * 8.0 * BAR as f64).round() as usize;
     "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
 }
 
+/// A row and a bar for each vertex's chance. `cells` gives what stands before the bar.
+pub(super) fn chance_table(headings: &[&str], chances: &[f64], cells: impl Fn(usize) -> [String; 3]) -> Table {
+    let (highest, shown) = (chances.iter().copied().fold(0.0, f64::max), extremes(chances));
+    let mut table = Table::new("<>><");
+    table.row(headings);
+    for row in &shown {
+        match *row {
+            Some(v) => table.row(cells(v).into_iter().chain([bar(chances[v], highest)])),
+            None => table.row([format!("({} more)", chances.len() + 1 - shown.len())]),
+        }
+    }
+    table
+}
+
 /// Which of some chances get a row: all of a few, in order, or else the highest and the lowest.
 /// A `None` stands for the rest.
-pub(crate) fn extremes(chances: &[f64]) -> Vec<Option<usize>> {
+fn extremes(chances: &[f64]) -> Vec<Option<usize>> {
     const ALL: usize = 40;
     const ENDS: usize = 8;
     let mut order: Vec<_> = (0..chances.len()).collect();

@@ -52,6 +52,15 @@ pub(crate) trait Observer<W> {
     fn poll(&mut self, steps: u64) -> ControlFlow<()>;
 }
 
+/// An observer that only ends an execution which is no longer wanted.
+pub(crate) struct Unless<F>(pub F);
+
+impl<W, F: Fn() -> bool> Observer<W> for Unless<F> {
+    fn poll(&mut self, _: u64) -> ControlFlow<()> {
+        if self.0() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+}
+
 /// How many applications fire between two polls.
 const POLL_INTERVAL: usize = 256;
 

@@ -2,12 +2,12 @@
 
 mod execution;
 mod moments;
-mod tally;
+mod summary;
 mod trials;
 
-pub(crate) use execution::{Bounds, End, Execution, Observer};
+pub(crate) use execution::{Bounds, End, Execution, Observer, Unless};
 pub(crate) use moments::Moments;
-pub(crate) use tally::Tally;
+pub(crate) use summary::Summary;
 pub(crate) use trials::{Crew, Numbers, Outcome};
 
 use crate::chance::Random;
@@ -18,12 +18,12 @@ use crate::semantics::{Instance, Overrides, Starter, World};
 
 /// All that decides the executions of a program on a graph. Threads share it.
 pub(crate) struct Simulation<'a, P> {
-    instance: Instance<'a>,
+    pub instance: Instance<'a>,
     plan: Plan<'a>,
     starter: Starter<'a, f64>,
     policy: P,
-    bounds: Bounds,
-    seed: u64,
+    pub bounds: Bounds,
+    pub seed: u64,
 }
 
 impl<'a, P: Policy + Clone> Simulation<'a, P> {

@@ -1,13 +1,13 @@
 //! Many executions on threads, with a result that does not depend on the threads.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::thread;
 
-use super::{End, Observer, Simulation, Tally};
+use super::{End, Simulation, Summary, Unless};
 use crate::diagnostic::{Error, Result};
-use crate::limits::{Limit, UNFINISHED_TRIALS};
+use crate::limits::{Limit, STACK_BYTES, UNFINISHED_TRIALS};
 use crate::policy::Policy;
 
 /// The trials that one shard runs: those below `end` that leave `remainder` when divided by `stride`.
@@ -42,7 +42,7 @@ pub(crate) struct Crew<'a> {
 }
 
 pub(crate) struct Outcome {
-    pub tally: Tally,
+    pub summary: Summary,
     /// The limit for which the remaining trials were given up.
     pub limit: Option<Limit>,
 }
@@ -67,17 +67,6 @@ struct Queue {
 
 /// Steps between two visits of a thread to the queue: about a millisecond's worth.
 const BATCH_STEPS: u64 = 30_000;
-/// What a main thread has, so that no expression is too deep for a worker alone.
-const STACK_BYTES: usize = 8 << 20;
-
-/// An observer that only ends an execution which is no longer wanted.
-struct Unless<F>(F);
-
-impl<W, F: Fn() -> bool> Observer<W> for Unless<F> {
-    fn poll(&mut self, _: u64) -> ControlFlow<()> {
-        if self.0() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    }
-}
 
 impl<P: Policy + Clone + Sync> Simulation<'_, P> {
     /// With `may_give_up`, it stops after the first trials of the job if none of them ends.
@@ -90,12 +79,12 @@ impl<P: Policy + Clone + Sync> Simulation<'_, P> {
         if outcome.limit.is_some() {
             return Ok(outcome);
         }
-        let is_hopeless = outcome.tally.unfinished == early && !self.ends_in_another_shard(numbers, crew)?;
+        let is_hopeless = outcome.summary.unfinished == early && !self.ends_in_another_shard(numbers, crew)?;
         if is_hopeless && !(crew.is_cancelled)() {
             return Ok(Outcome { limit: Some(Limit::UnfinishedTrials), ..outcome });
         }
         let rest = self.stretch(numbers, early..numbers.count(), crew)?;
-        outcome.tally.merge(&rest.tally);
+        outcome.summary.merge(&rest.summary);
         Ok(Outcome { limit: rest.limit, ..outcome })
     }
 
@@ -114,7 +103,7 @@ impl<P: Policy + Clone + Sync> Simulation<'_, P> {
         let Range { start, end } = positions;
         let queue = Queue { next: start.into(), end: end.into(), done: start.into() };
         let work = || self.work(numbers, &queue, crew);
-        let (tallies, halts): (Vec<_>, Vec<_>) = thread::scope(|scope| {
+        let (summaries, halts): (Vec<_>, Vec<_>) = thread::scope(|scope| {
             // If the system grants fewer threads, those that it grants do all the work.
             let spawn = |_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work).ok();
             let helpers: Vec<_> = (1..(end - start).min(crew.threads as u64)).map_while(spawn).collect();
@@ -124,23 +113,23 @@ impl<P: Policy + Clone + Sync> Simulation<'_, P> {
         });
         match halts.into_iter().flatten().min_by_key(|&(position, _)| position) {
             None => {
-                let mut tally = Tally::new(self.instance);
-                tallies.iter().for_each(|part| tally.merge(part));
-                Ok(Outcome { tally, limit: None })
+                let mut summary = Summary::new(self.instance);
+                summaries.iter().for_each(|part| summary.merge(part));
+                Ok(Outcome { summary, limit: None })
             }
             Some((_, Halt::Error(error))) => Err(error),
-            // The tallies may hold later trials, as luck had it, so the earlier ones are run again.
+            // The summaries may hold later trials, as luck had it, so the earlier ones are run again.
             Some((position, Halt::Limit { limit, is_violated })) => {
-                let mut tally = self.stretch(numbers, start..position, crew)?.tally;
-                tally.add_unfinished(numbers.nth(position), is_violated);
-                Ok(Outcome { tally, limit: Some(limit) })
+                let mut summary = self.stretch(numbers, start..position, crew)?.summary;
+                summary.add_unfinished(numbers.nth(position), is_violated);
+                Ok(Outcome { summary, limit: Some(limit) })
             }
         }
     }
 
     /// One thread's part: batches from the queue, each sized by the cost of the one before.
-    fn work(&self, numbers: Numbers, queue: &Queue, crew: Crew) -> (Tally, Option<(u64, Halt)>) {
-        let (mut runner, mut tally) = (self.runner(), Tally::new(self.instance));
+    fn work(&self, numbers: Numbers, queue: &Queue, crew: Crew) -> (Summary, Option<(u64, Halt)>) {
+        let (mut runner, mut summary) = (self.runner(), Summary::new(self.instance));
         let mut size = 1;
         while let Some(batch) = queue.take(size, crew) {
             let mut steps = 0;
@@ -152,25 +141,25 @@ impl<P: Policy + Clone + Sync> Simulation<'_, P> {
                 steps += execution.steps + self.instance.graph.vertex_count() as u64;
                 let halt = match end {
                     Ok(End::Final | End::Stopped) => {
-                        tally.add_finished(trial, execution, &runner.engine, self.instance.program.elect);
+                        summary.add_finished(trial, execution, &runner.engine, self.instance.program.elect);
                         continue;
                     }
                     Ok(End::Limit(Limit::Steps(_))) => {
-                        tally.add_unfinished(trial, execution.is_violated());
+                        summary.add_unfinished(trial, execution.is_violated());
                         continue;
                     }
-                    Ok(End::Interrupted) => return (tally, None),
+                    Ok(End::Interrupted) => return (summary, None),
                     Ok(End::Limit(limit)) => Halt::Limit { limit, is_violated: execution.is_violated() },
                     Err(error) => Halt::Error(error),
                 };
                 queue.end.fetch_min(position, Relaxed);
-                return (tally, Some((position, halt)));
+                return (summary, Some((position, halt)));
             }
             let taken = batch.end - batch.start;
             (crew.progress)(queue.done.fetch_add(taken, Relaxed) + taken);
             size = (taken * BATCH_STEPS / steps.max(1)).clamp(1, 2 * taken);
         }
-        (tally, None)
+        (summary, None)
     }
 }
 
@@ -195,7 +184,7 @@ mod tests {
     use crate::simulate::Bounds;
 
     /// A thousand trials in some shards, of which each trial ends with the given chance.
-    fn trials(chance: f64, shards: u64, threads: usize) -> (Tally, Vec<Option<Limit>>) {
+    fn trials(chance: f64, shards: u64, threads: usize) -> (Summary, Vec<Option<Limit>>) {
         let text = format!("var ends = bernoulli({chance})  rule Spin: v if not v.ends => skip");
         let program = Program::compile(Source::new("spin.rules", &text), &[]).unwrap();
         let instance = Instance { program: &program, graph: &Graph::generate("path:1", 0).unwrap() };
@@ -203,14 +192,14 @@ mod tests {
         let simulation = Simulation::new(instance, &Overrides::default(), policy, bounds, 1).unwrap();
         let crew = Crew { threads, is_cancelled: &|| false, progress: &|_| () };
 
-        let (mut tally, mut limits) = (Tally::new(instance), Vec::new());
+        let (mut summary, mut limits) = (Summary::new(instance), Vec::new());
         for remainder in 0..shards {
             let part = simulation.trials(Numbers { end: 1000, remainder, stride: shards }, true, crew).unwrap();
-            tally.merge(&part.tally);
+            summary.merge(&part.summary);
             limits.push(part.limit);
         }
         limits.dedup();
-        (tally, limits)
+        (summary, limits)
     }
 
     #[test]

@@ -104,7 +104,7 @@ fn make(stepper: &mut Stepper, r#move: Move) -> Result<Vec<Step>> {
 fn ending(stepper: &Stepper) -> Option<String> {
     let (status, snapshot) = (stepper.status()?, stepper.snapshot());
     let (program, graph) = (snapshot.rules().program(), snapshot.graph());
-    let elect = program.elect.map(|label| &*program.vertices.labels[label as usize]);
+    let elect = program.elect_name();
     let winners = graph.topology().vertices().filter(|&v| elect.is_some() && snapshot.label(v) == elect);
     Some(outcome(program, status, &winners.map(|v| graph.name(v).into_owned()).collect::<Vec<_>>()))
 }

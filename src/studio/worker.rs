@@ -11,12 +11,11 @@ use serde_json::json;
 use super::task::{Answer, Task};
 use crate::analysis::{Experiment, Progress};
 use crate::diagnostic::Diagnostic;
+use crate::limits::STACK_BYTES;
 
 /// How long a task that was told to stop has to hand in what it has.
 const GRACE: Duration = Duration::from_secs(3);
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
-/// What a main thread has on Linux; elsewhere it may have less than deep rules need.
-const STACK_BYTES: usize = 8 << 20;
 
 /// Does the task on standard input, and writes its progress and its answer to standard output.
 pub(crate) fn work() -> io::Result<()> {

@@ -7,11 +7,11 @@ use indexmap::{IndexMap, IndexSet};
 use super::{Cost, Counterexample, Termination, Verdict};
 use crate::analysis::exact::chances;
 use crate::analysis::setup::Selection;
-use crate::analysis::{Experiment, INTERRUPTED, Number, Snapshot, Start, Step, Violation};
+use crate::analysis::{Experiment, Number, Snapshot, Start, Step, Violation};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::explore::{Components, Ending, Halt, Lasso, Passage, Solver, Space, Watch};
 use crate::graph::{Format, Graph};
-use crate::limits::Limit;
+use crate::limits::{INTERRUPTED, Limit};
 use crate::program::Program;
 use crate::value::{Fraction, Real, Type};
 

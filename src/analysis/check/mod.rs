@@ -6,8 +6,8 @@ mod survey;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::shard::{self, Part};
-use super::{Experiment, INTERRUPTED, Number, Shard, Snapshot, Stamp, Start, Step, Violation};
+use super::shard::{self, Part, Sharded};
+use super::{Experiment, Number, Shard, Snapshot, Stamp, Start, Step, Violation};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::explore;
 use crate::graph::Graph;
@@ -197,7 +197,7 @@ impl Experiment {
 impl Check {
     /// The part of the job that this is, if it is one.
     pub fn shard(&self) -> Option<Shard> {
-        self.shard.as_ref().map(|piece| piece.part.shard())
+        self.part()?.shard()
     }
 
     /// Joins all the parts of a sharded check, in any order, into what the whole job would have given.
@@ -205,15 +205,9 @@ impl Check {
     /// It refuses a part that is missing, repeated, interrupted or from another job. Messages call
     /// each part by the name that comes with it.
     pub fn merge(parts: impl IntoIterator<Item = (String, Check)>) -> Result<Check> {
-        let parts: Vec<_> = parts.into_iter().collect();
-        if let Some((name, _)) = parts.iter().find(|(_, part)| part.limit.as_deref() == Some(INTERRUPTED)) {
-            return Err(Diagnostic::error(format!("{name} was interrupted")).with_hint("run that part again").into());
-        }
-        let mut parts = shard::in_order(parts, |check| check.shard.as_ref().map(|piece| &piece.part))?;
+        let mut parts = shard::in_order(parts)?;
         let logs: Vec<_> = parts.iter_mut().filter_map(|part| Some(part.shard.take()?.log)).collect();
-        let Some((last, decisive)) = logs.iter().map(|log| log.last.unwrap_or(u64::MAX)).zip(0..).min() else {
-            return Err(Diagnostic::error("there are no parts to merge").into());
-        };
+        let (last, decisive) = logs.iter().map(|log| log.last.unwrap_or(u64::MAX)).zip(0..).min().unwrap_or_default();
         let counted = |(first, log): (u64, &Log)| {
             let positions = (first..=last).step_by(logs.len());
             log.states.iter().zip(positions).map(|(&states, _)| states).collect::<Vec<_>>()
@@ -230,5 +224,15 @@ impl Check {
     fn set_verdict(&mut self, verdict: Option<Verdict>) {
         self.termination = verdict.map(|verdict| verdict.termination);
         (self.best, self.worst) = verdict.map(|verdict| (verdict.best, verdict.worst)).unwrap_or_default();
+    }
+}
+
+impl Sharded for Check {
+    fn part(&self) -> Option<&Part> {
+        self.shard.as_ref().map(|piece| &piece.part)
+    }
+
+    fn limit(&self) -> Option<&str> {
+        self.limit.as_deref()
     }
 }

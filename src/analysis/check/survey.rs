@@ -9,10 +9,11 @@ use super::examine::{Finding, Stop};
 use super::{Check, Log, Piece};
 use crate::analysis::setup::Selection;
 use crate::analysis::shard::Job;
-use crate::analysis::{Experiment, INTERRUPTED, Shard};
+use crate::analysis::{Experiment, Shard};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::explore::Watch;
 use crate::graph::Graph;
+use crate::limits::{INTERRUPTED, STACK_BYTES};
 
 type Named = Result<(String, Graph)>;
 
@@ -45,15 +46,12 @@ pub(super) fn survey(
     thread::scope(|scope| {
         for _ in 1..experiment.thread_count() {
             // If the system has no thread to spare, the others do the work.
-            let _ = thread::Builder::new().stack_size(STACK).spawn_scoped(scope, || survey.work());
+            let _ = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || survey.work());
         }
         survey.work();
     });
     survey.finish()
 }
-
-/// As much as a main thread has, since deeply nested rules are evaluated by recursion.
-const STACK: usize = 8 << 20;
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)

@@ -7,10 +7,10 @@ use std::iter;
 
 use super::view::unwritable;
 use super::{File, Format, foreign};
-use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::diagnostic::{Diagnostic, Error, Result, counted};
 use crate::encoding::unreadable;
 use crate::graph::builder::{Builder, SizeLimit};
-use crate::graph::{Graph, counted, quoted};
+use crate::graph::{Graph, quoted};
 use crate::value::{Hop, Vertex};
 
 const HEADERS: [&str; 3] = [">>graph6<<", ">>sparse6<<", ">>digraph6<<"];

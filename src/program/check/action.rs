@@ -1,8 +1,8 @@
 //! Rules and their actions.
 
 use super::expression::{described, is_number, operator};
-use super::{Bound, Checker, Place, counted};
-use crate::diagnostic::Span;
+use super::{Bound, Checker, Place};
+use crate::diagnostic::{Span, counted};
 use crate::program::{Action, Binding, CENTRE, Expr, ExprKind, Owner, Receive, Rule, Timing};
 use crate::syntax::tree::{self, Name, Sign};
 use crate::value::{Type, Value};

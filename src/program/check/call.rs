@@ -1,9 +1,9 @@
 //! Built-in functions and aggregates.
 
 use super::expression::{apply, boolean, common, fold, widen};
-use super::{Checker, Place, counted};
+use super::{Checker, Place};
 use crate::chance::Law;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Span, counted};
 use crate::program::{Aggregate, Expr, ExprKind, Fold, Query};
 use crate::syntax::tree::{self, Name};
 use crate::value::{Function, Operator, Type, Value};

@@ -1,8 +1,8 @@
 //! Writing out a `param` or a `def` where it is used.
 
 use super::frame::Scope;
-use super::{Bound, Checker, Place, counted};
-use crate::diagnostic::{Diagnostic, Span};
+use super::{Bound, Checker, Place};
+use crate::diagnostic::{Diagnostic, Span, counted};
 use crate::program::{Expr, ExprKind, Slot};
 use crate::syntax::tree::{self, Name};
 use crate::value::{Fraction, Type, Value};

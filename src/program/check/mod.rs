@@ -154,8 +154,3 @@ impl<'a> Checker<'a> {
         item.map_or(Some(None), |item| check(self, item).map(Some))
     }
 }
-
-/// `1 value`, `2 values`
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}

@@ -26,7 +26,6 @@ use super::layout::{Point, lay_out};
 use crate::analysis::{Estimate, Exact, Snapshot, Sweep, Value};
 use crate::graph::Graph;
 use crate::program::Owner;
-use crate::semantics::Instance;
 
 const MOST_VERTICES: usize = 5000;
 const MOST_EDGES: usize = 20_000;
@@ -49,7 +48,7 @@ pub struct Picture(String);
 impl Picture {
     /// The graph with the labels and variables of one moment.
     pub fn snapshot(snapshot: &Snapshot) -> Self {
-        let palette = Palette::of(snapshot.instance().program);
+        let palette = Palette::of(snapshot.rules().program());
         let vertices = || snapshot.graph().topology().vertices();
         let count = |label: &str| vertices().filter(|&v| snapshot.label(v) == Some(label)).count();
         let legend = legend(&palette, |swatch| format!("{}: {}", swatch.name, count(&swatch.name)));
@@ -129,7 +128,7 @@ pub(crate) fn shaded(graph: &Graph, odds: &[Quantity]) -> Figure {
 }
 
 fn state(snapshot: &Snapshot, palette: &Palette) -> Figure {
-    let Instance { program, graph } = snapshot.instance();
+    let (program, graph) = (snapshot.rules().program(), snapshot.graph());
     let text = |owner, row, name: &str| match snapshot.variable_of(owner, row, name) {
         Some(Value::Real(real)) => brief(real),
         value => value.map(|value| value.to_string()).unwrap_or_default(),

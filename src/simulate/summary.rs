@@ -8,9 +8,9 @@ use crate::program::Label;
 use crate::semantics::{Instance, World};
 use crate::value::Value;
 
-/// Tallies merge exactly: the same trials give the same tally, whoever ran which.
+/// Summaries merge exactly: the same trials give the same summary, whoever ran which.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Tally {
+pub(crate) struct Summary {
     pub trials: u64,
     pub unfinished: u64,
     pub violated: u64,
@@ -27,13 +27,13 @@ pub(crate) struct Tally {
     pub measures: Vec<Moments>,
 }
 
-impl Tally {
+impl Summary {
     pub fn new(Instance { program, graph }: Instance) -> Self {
-        Tally {
+        Summary {
             elected: vec![0; graph.vertex_count()],
             fired: vec![Moments::default(); program.rules.len()],
             measures: vec![Moments::default(); program.measures.len()],
-            ..Tally::default()
+            ..Summary::default()
         }
     }
 
@@ -78,8 +78,8 @@ impl Tally {
         winners.take(count).for_each(|(_, wins)| *wins += 1);
     }
 
-    /// Adds a tally of the same job. One read from a file may hold any numbers, so sums saturate.
-    pub fn merge(&mut self, other: &Tally) {
+    /// Adds a summary of the same job. One read from a file may hold any numbers, so sums saturate.
+    pub fn merge(&mut self, other: &Summary) {
         let counts = [&mut self.trials, &mut self.unfinished, &mut self.violated];
         let counts = counts.into_iter().chain(&mut self.winners).chain(&mut self.elected);
         let more = [&other.trials, &other.unfinished, &other.violated];

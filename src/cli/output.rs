@@ -1,4 +1,4 @@
-//! Reading rule files, and writing files so that nothing is lost.
+//! Writing files so that nothing is lost.
 
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufWriter, Write};
@@ -7,32 +7,9 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 use super::console;
-use crate::analysis::{Bundled, Rules};
-use crate::diagnostic::{Diagnostic, Result, Source};
-use crate::encoding::decode;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::graph::Format;
 use crate::report::Page;
-
-pub(super) fn open(path: &Path) -> Result<File> {
-    let opened = if path.is_dir() { Err(io::ErrorKind::IsADirectory.into()) } else { File::open(path) };
-    opened.map_err(|error| Diagnostic::error(format!("cannot read {}: {error}", path.display())).into())
-}
-
-pub(super) fn read_rules(path: &Path, settings: &[(String, String)]) -> Result<Rules> {
-    Rules::compile(read_source(path)?, settings.to_vec())
-}
-
-/// The file at this path or, where there is none, the bundled one of this name.
-pub(super) fn read_source(path: &Path) -> Result<Source> {
-    let name = path.display().to_string();
-    let bundled = Bundled::named(&name);
-    Ok(if !path.exists() || path.is_dir() && bundled.is_ok() {
-        let Bundled { name, text } = bundled?;
-        Source::new(&format!("{name}.rules"), text)
-    } else {
-        Source::new(&name, &decode(&name, open(path)?)?)
-    })
-}
 
 /// A place to write to, which was seen to be writable before the work began.
 pub(super) struct OutputFile {

@@ -1,0 +1,32 @@
+//! What can be said about the rules without a graph?
+
+use indexmap::IndexMap;
+
+use super::Experiment;
+use super::setup::Selection;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::engine::{self, Matching};
+
+impl Experiment {
+    /// The warnings about the rules under this policy, without a graph. It fails if the policy refuses them.
+    pub fn lint(&self) -> Result<Vec<Diagnostic>> {
+        Ok(self.lint_under(&self.select()?))
+    }
+
+    /// For each rule, in words, how the engine finds its applications after a step, which decides its speed.
+    pub fn matching(&self) -> Result<IndexMap<String, String>> {
+        let (program, view) = (self.rules.program(), self.select()?.view());
+        let describe = |rule| match engine::matching(program, view, rule) {
+            Matching::Counted => "counted".to_owned(),
+            Matching::Rematched(reason) => format!("rematched: {reason}"),
+        };
+        Ok(program.rules.iter().enumerate().map(|(index, rule)| (rule.name.clone(), describe(index))).collect())
+    }
+
+    pub(super) fn lint_under(&self, selection: &Selection) -> Vec<Diagnostic> {
+        let program = self.rules.program();
+        let is_given = |name| self.labels_from.is_some() || self.labels.iter().any(|(label, _)| label == name);
+        let given = (0..).zip(&program.vertices.labels).filter(|(_, name)| is_given(*name)).map(|(label, _)| label);
+        program.warnings(&selection.name, &given.collect::<Vec<_>>())
+    }
+}

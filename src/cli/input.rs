@@ -1,0 +1,38 @@
+//! Opening the files that the arguments name.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use crate::analysis::{Bundled, Rules};
+use crate::diagnostic::{Diagnostic, Result, Source};
+use crate::encoding::decode;
+
+pub(super) fn open(path: &Path) -> Result<File> {
+    let opened = if path.is_dir() { Err(io::ErrorKind::IsADirectory.into()) } else { File::open(path) };
+    opened.map_err(|error| Diagnostic::error(format!("cannot read {}: {error}", path.display())).into())
+}
+
+/// A file or, for `-`, standard input, with the name that messages call it by.
+pub(super) fn open_stream(path: &Path) -> Result<(String, Box<dyn Read + Send>)> {
+    if path == Path::new("-") {
+        return Ok(("standard input".to_owned(), Box::new(io::stdin())));
+    }
+    Ok((path.display().to_string(), Box::new(open(path)?)))
+}
+
+pub(super) fn read_rules(path: &Path, settings: &[(String, String)]) -> Result<Rules> {
+    Rules::compile(read_source(path)?, settings.to_vec())
+}
+
+/// The file at this path or, where there is none, the bundled one of this name.
+pub(super) fn read_source(path: &Path) -> Result<Source> {
+    let name = path.display().to_string();
+    let bundled = Bundled::named(&name);
+    Ok(if !path.exists() || path.is_dir() && bundled.is_ok() {
+        let Bundled { name, text } = bundled?;
+        Source::new(&format!("{name}.rules"), text)
+    } else {
+        Source::new(&name, &decode(&name, open(path)?)?)
+    })
+}
