@@ -24,6 +24,9 @@
 //!
 //! [`Experiment::watch`] shows each step, and a [`CustomPolicy`] chooses them. The default feature
 //! `cli` builds the command; leave it out to use the library alone.
+//!
+//! Vertices and edges go by their numbers in the [`Graph`], as `u32`, and in answers by their names. Beside serde's
+//! traits, two crates show in this API: petgraph 0.8 for graphs, and indexmap 2 for maps that keep their order.
 
 mod analysis;
 mod chance;
@@ -49,6 +52,7 @@ pub use analysis::{Application, Change, Evidence, Message, Moment, Run, Snapshot
 pub use analysis::{Bundled, Experiment, Progress, Rules, Shard, Stepper};
 pub use analysis::{Check, Cost, Counterexample, Exact, Number, Start, Termination};
 pub use analysis::{Estimate, FailedTrial, Fairness, Row, Share, Stat, Sweep, Winners};
+// Only for `main.rs`, and no part of the API.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main;

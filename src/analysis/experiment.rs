@@ -26,7 +26,7 @@ use crate::policy::{AnyPolicy, CustomPolicy};
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Experiment {
-    pub(crate) rules: Rules,
+    pub(super) rules: Rules,
     pub(super) policy: Option<PolicyChoice>,
     pub(super) labels: Vec<(String, Vec<String>)>,
     pub(super) labels_from: Option<String>,
@@ -112,6 +112,11 @@ impl Experiment {
             on_progress: None,
             cancel_flag: None,
         }
+    }
+
+    /// The rules that it is about. In a [sweep](Self::sweep), they hold the parameters of the row.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
     }
 
     /// Overrides the file's policy by a built-in one, such as `"uniform"` or `"lc1"`.
@@ -223,7 +228,7 @@ impl Experiment {
         Experiment { on_progress: Some(Callback(Arc::new(listener))), ..self }
     }
 
-    /// Ends the work soon after this flag is set. Each question then returns what it has, marked as such.
+    /// Ends the work soon after this flag is set. Each question then returns what it has, with the `limit` "interrupted".
     pub fn cancel_flag(self, flag: Arc<AtomicBool>) -> Self {
         Experiment { cancel_flag: Some(flag), ..self }
     }

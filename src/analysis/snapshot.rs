@@ -96,11 +96,12 @@ impl<'g> Snapshot<'g> {
         })
     }
 
-    pub(crate) fn rules(&self) -> &Rules {
+    /// The rules that it is a state of.
+    pub fn rules(&self) -> &Rules {
         &self.rules
     }
 
-    fn instance(&self) -> Instance<'_> {
+    pub(super) fn instance(&self) -> Instance<'_> {
         Instance { program: self.rules.program(), graph: &self.graph }
     }
 

@@ -37,6 +37,7 @@ pub struct Application {
 #[non_exhaustive]
 pub enum Change {
     /// `v:P`
+    #[non_exhaustive]
     Label {
         /// The vertex that was relabelled.
         vertex: String,
@@ -46,6 +47,7 @@ pub enum Change {
         to: String,
     },
     /// `v.x = …`
+    #[non_exhaustive]
     Variable {
         /// The vertex that holds the variable.
         vertex: String,
@@ -57,6 +59,7 @@ pub enum Change {
         to: Value,
     },
     /// `e:Tree`
+    #[non_exhaustive]
     EdgeLabel {
         /// The edge that was relabelled.
         edge: [String; 2],
@@ -66,6 +69,7 @@ pub enum Change {
         to: String,
     },
     /// `e.x = …`
+    #[non_exhaustive]
     EdgeVariable {
         /// The edge that holds the variable.
         edge: [String; 2],

@@ -42,7 +42,8 @@ pub struct Row<T> {
 impl Experiment {
     /// Asks one question about each named graph, for each combination of the values of some `param`s.
     ///
-    /// All rows use one seed. A limit or the cancel flag ends the sweep with the rows so far.
+    /// All rows use one seed. A limit or the cancel flag ends the sweep with the rows so far. A sweep of
+    /// [`Estimate`](crate::Estimate)s or [`Exact`](crate::Exact)s prints as a table.
     ///
     /// ```
     /// use rewrite::{Experiment, Loader, Rules};

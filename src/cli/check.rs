@@ -63,8 +63,8 @@ impl Args {
         let experiment = experiment.cancel_flag(console::interrupt_flag());
         let check = experiment.check(graphs.into_iter().flatten())?;
         let saved = save_page(page, || match &self.graphs[..] {
-            [only] => Page::check(&experiment.rules, &check).on(&only.to_string_lossy()),
-            _ => Page::check(&experiment.rules, &check),
+            [only] => Page::check(experiment.rules(), &check).on(&only.to_string_lossy()),
+            _ => Page::check(experiment.rules(), &check),
         });
         console::print(&check, json).and(saved)?;
         console::announce_limit(check.limit.as_deref());

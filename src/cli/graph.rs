@@ -46,9 +46,7 @@ impl Args {
             (format, true) => {
                 let mut keys = keys(&graph);
                 if let Some(format) = format {
-                    let mut text = Vec::new();
-                    console::settle(graph.write(&mut text, format))?;
-                    keys["text"] = String::from_utf8_lossy(&text).into();
+                    console::settle(graph.to_text(format).map(|text| keys["text"] = text.into()))?;
                 }
                 console::print_keys(keys)?;
             }

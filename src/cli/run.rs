@@ -98,7 +98,7 @@ impl Args {
         json: bool,
     ) -> Result<(Run<'g>, io::Result<()>)> {
         let traces = self.trace && !json;
-        let mut series = series.map(|draft| Series::new(draft, experiment.rules.labels()));
+        let mut series = series.map(|draft| Series::new(draft, experiment.rules().labels()));
         // A terminal gets each line at once, and no progress bar among them.
         let is_live = traces && io::stdout().is_terminal();
         let experiment = if is_live { experiment.clone().on_progress(|_| ()) } else { experiment.clone() };

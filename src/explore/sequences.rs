@@ -147,6 +147,8 @@ impl Policy for Sequences<'_> {
         Ok(())
     }
 
+    /// Out of line, to keep the loop of the other policies short.
+    #[inline(never)]
     fn select<A: Agenda>(&mut self, _: &mut A, chance: &mut A::Chance, step: &mut Step<RealOf<A>>) {
         const GRAIN: u64 = 1 << f64::MANTISSA_DIGITS;
         let (map, state) = (&self.map, self.state as usize);

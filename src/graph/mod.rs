@@ -65,6 +65,13 @@ impl Graph {
         self.write_with(output, format, Vec::new(), Vec::new())
     }
 
+    /// What [`Graph::write`] would write.
+    pub(crate) fn to_text(&self, format: Format) -> io::Result<String> {
+        let mut bytes = Vec::new();
+        self.write(&mut bytes, format)?;
+        String::from_utf8(bytes).map_err(io::Error::other)
+    }
+
     /// A graph whose vertices are named 0…n−1, from edges that hold no loop and no twin.
     pub(crate) fn numbered(order: usize, ends: Vec<(Vertex, Vertex)>, directed: bool) -> Self {
         Graph {

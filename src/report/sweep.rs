@@ -33,10 +33,12 @@ impl<T: Columns> Display for Sweep<T> {
         };
         let rows: Vec<_> = self.rows.iter().map(cells).collect();
         if let Some(first) = rows.first() {
-            let used: Vec<_> = (0..first.len()).filter(|&at| rows.iter().any(|row| row[at].1.is_some())).collect();
+            let cell = |row: usize, at: usize| rows[row].get(at).and_then(|(_, cell)| cell.as_deref());
+            let used: Vec<_> =
+                (0..first.len()).filter(|&at| (0..rows.len()).any(|row| cell(row, at).is_some())).collect();
             let mut table = Table::new("<>");
             table.row(used.iter().map(|&at| &first[at].0));
-            rows.iter().for_each(|row| table.row(used.iter().map(|&at| row[at].1.as_deref().unwrap_or("-"))));
+            (0..rows.len()).for_each(|row| table.row(used.iter().map(|&at| cell(row, at).unwrap_or("-"))));
             write!(f, "{}\n\n{table}", self.rows[0].result.caption())?;
         }
         self.limit.iter().try_for_each(|limit| writeln!(f, "\nThe remaining rows are missing: {}.", printable(limit)))

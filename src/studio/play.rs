@@ -122,6 +122,6 @@ pub(super) fn page(experiment: &Experiment, graph: &Graph, taken: Option<Taken>)
     };
     let words = ending(&stepper).unwrap_or_else(|| "The run was saved here, before its end.".to_owned());
     let ending = Ending { steps: stepper.number(), words, ..Ending::default() };
-    let body = player(experiment.rules.program(), graph, &recording, ending);
-    Ok(Page::new("Replay", &experiment.rules, body).fact("policy", stepper.policy()))
+    let body = player(experiment.rules().program(), graph, &recording, ending);
+    Ok(Page::new("Replay", experiment.rules(), body).fact("policy", stepper.policy()))
 }

@@ -167,9 +167,7 @@ impl Task {
             Task::Open { name, base64 } => open(name, &base64, warn)?,
             Task::Tidy { graph } => json!({ "graph": graph.tidied()? }),
             Task::Write { graph } => {
-                let mut dot = Vec::new();
-                graph.graph()?.write(&mut dot, Format::Dot).map_err(|error| Diagnostic::error(error.to_string()))?;
-                String::from_utf8_lossy(&dot).into()
+                graph.graph()?.to_text(Format::Dot).map_err(|error| Diagnostic::error(error.to_string()))?.into()
             }
             Task::Play { setup, position, r#move, inspect } => {
                 let (experiment, graph) = setup.prepare(wire)?;
@@ -252,7 +250,7 @@ impl Question {
                     (&family, wire(plain), Box::new(Loader::new().max_edges(100_000).family(&family)?))
                 };
                 let experiment = if fair { experiment.fair() } else { experiment }.adversary(adversary);
-                Ok(Page::check(&experiment.rules, &experiment.check(graphs)?).on(name))
+                Ok(Page::check(experiment.rules(), &experiment.check(graphs)?).on(name))
             }
         }
     }

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
-use rewrite::{CustomPolicy, Experiment, Graph, Rules, Status, Turn, Value};
+use rewrite::{CustomPolicy, Experiment, Graph, Loader, Rules, Status, Termination, Turn, Value};
 
 use crate::support::rewrite;
 
@@ -20,6 +20,7 @@ fn graph(spec: &str) -> Graph {
 fn answers_print_and_serialise_as_the_command_does() {
     let (graph, line) = (graph("tree:9"), "tree_election tree:9 --seed 1");
     let (run, estimate) = (election().run(&graph).unwrap(), election().estimate(&graph, 10_000).unwrap());
+    assert_eq!(graph.to_string(), rewrite("graph tree:9").stdout);
     assert_eq!(run.to_string(), rewrite(&format!("run {line}")).stdout);
     assert_eq!(serde_json::to_value(&estimate).unwrap(), rewrite(&format!("estimate {line} --json")).json());
     assert_eq!(run.end.variable(graph.vertex(&run.elected[0]).unwrap(), "weight"), Some(Value::Int(9)));
@@ -57,6 +58,50 @@ fn a_custom_policy_fires_one_application_or_a_round_or_nothing() {
 
     let idle = election().custom_policy("idle", Each(|_, _| false)).max_steps(9).run(&path).unwrap();
     assert_eq!((idle.status, idle.steps), (Status::Limit, 9));
+}
+
+/// Picks one of the centres that `wanted` accepts. If there is none, nothing fires.
+struct OneOf(fn(u32) -> bool);
+
+impl CustomPolicy for OneOf {
+    fn select(&self, turn: &mut Turn) {
+        let centres: Vec<_> = turn.centres().filter(|&centre| self.0(centre)).collect();
+        if let Some(&centre) = centres.get(turn.below(centres.len())) {
+            let candidates = turn.candidates(centre);
+            let chosen = turn.below(candidates.len());
+            turn.fire(&candidates[chosen]);
+        }
+    }
+}
+
+#[test]
+fn a_custom_policy_works_under_exact_and_check() {
+    let any = election().custom_policy("any", OneOf(|_| true));
+    let exact = any.exact(&graph("path:4")).unwrap();
+    let chances: Vec<_> = exact.elected.values().map(|chance| chance.exact.as_deref().unwrap()).collect();
+    assert_eq!(chances, ["1/8", "3/8", "3/8", "1/8"]);
+
+    let paths = || Loader::new().family("path:1..5").unwrap();
+    let proof = any.check(paths()).unwrap();
+    assert_eq!((proof.ok, proof.graphs, proof.termination), (true, 5, Some(Termination::Always)));
+    assert_eq!(any.fair().check(paths()).unwrap().counterexample.unwrap().name, "path:3");
+
+    let starving = election().custom_policy("not 0", OneOf(|centre| centre != 0)).check(paths()).unwrap();
+    assert_eq!((starving.ok, starving.termination), (false, Some(Termination::MayNot)));
+
+    // Its draws are a scheduler's picks, so an adversary can keep choosing the rule that does nothing.
+    let rules = Rules::parse("dawdle.rules", "labels A, B  rule Wait: v:A => skip  rule Go: v:A => v:B").unwrap();
+    let dawdling = Experiment::new(&rules).custom_policy("any", OneOf(|_| true)).check(paths()).unwrap();
+    assert_eq!((dawdling.ok, dawdling.termination), (true, Some(Termination::UnderThePolicy)));
+}
+
+#[test]
+fn a_sweep_prints_even_if_its_question_changes_the_rules() {
+    let measured = Rules::parse("m.rules", "measure a = 1  measure b = 2  measure c = 3").unwrap();
+    let sweep = election().sweep(Loader::new().family("path:1..2").unwrap(), &[], |own, graph| {
+        if graph.vertex_count() == 1 { Experiment::new(&measured).estimate(graph, 5) } else { own.estimate(graph, 5) }
+    });
+    assert!(sweep.unwrap().to_string().contains("path:2"));
 }
 
 #[test]

@@ -115,13 +115,11 @@ impl Experiment {
         let trace = (1..).zip(states.windows(2)).map(record).collect::<Result<Vec<_>, Halt>>()?;
         let first = space.state(states[0]);
         let snapshot = Snapshot::new(&self.rules, Cow::Owned(instance.graph.clone()), first.map(Real::approximate));
-        let mut dot = Vec::new();
-        // Writing DOT to memory cannot fail.
-        let _ = instance.graph.write(&mut dot, Format::Dot);
         let (reason, blamed) = flaw.describe(space, &trace);
         Ok(Counterexample {
             name: name.to_owned(),
-            graph: String::from_utf8_lossy(&dot).into_owned(),
+            // DOT refuses only U+0000, and a name that holds it is no reason to lose the verdict.
+            graph: instance.graph.to_text(Format::Dot).unwrap_or_default(),
             reason,
             start: lasso.map(|_| Start::of(instance, &first)).unwrap_or_default(),
             initial: serde_json::json!(snapshot),

@@ -19,6 +19,8 @@ use replay::{Ending, outcome, player};
 
 /// A replay or a report. Its `Display` is one HTML file, which works offline and loads nothing.
 ///
+/// Give each constructor the rules, the graph and the recording that its answer came from. With others it may panic.
+///
 /// ```
 /// use rewrite::{Experiment, Graph, Page, Recording, Rules};
 ///
@@ -70,7 +72,7 @@ impl Page {
     /// Who wins and at what cost. For its histograms, it runs the first trials of the estimate again.
     pub fn estimate(experiment: &Experiment, graph: &Graph, estimate: &Estimate) -> Self {
         let samples = experiment.sample_costs(graph, estimate.seed, estimate.trials);
-        let page = Page::report("Estimate", &experiment.rules, answers::estimate(graph, estimate, &samples));
+        let page = Page::report("Estimate", experiment.rules(), answers::estimate(graph, estimate, &samples));
         page.fact("policy", &estimate.policy).fact("trials", estimate.trials).fact("seed", estimate.seed)
     }
 
@@ -79,7 +81,7 @@ impl Page {
         // A simulation would not keep to the worst start.
         let trials = if exact.start.is_none() && exact.steps.is_some() { u64::MAX } else { 0 };
         let body = answers::exact(graph, exact, &experiment.sample_costs(graph, 0, trials));
-        Page::report("Exact", &experiment.rules, body).fact("policy", &exact.policy).fact("states", exact.states)
+        Page::report("Exact", experiment.rules(), body).fact("policy", &exact.policy).fact("states", exact.states)
     }
 
     /// The verdict, and the counterexample as a replay. A check that was read back from JSON has no replay.

@@ -33,6 +33,7 @@ const MOST_EDGES: usize = 20_000;
 /// A drawing or chart for slides and papers. Its `Display` is an SVG file that needs no other.
 ///
 /// A graph of more than 5,000 vertices or 20,000 edges is not drawn, and the picture says so.
+/// A constructor may panic if its graph is not the one that the answer came from.
 ///
 /// ```
 /// use rewrite::{Experiment, Graph, Picture, Rules};
