@@ -116,14 +116,25 @@ impl Estimate {
     }
 }
 
+impl Fairness {
+    /// Picks the words for unequal, doubtful or equal chances, and puts the p-value after its sign.
+    pub(super) fn verdict(self, [unequal, doubtful, equal]: [&str; 3]) -> (&str, String) {
+        // One fair election in twenty falls below 0.05, so the verdict is cautious down to 0.001.
+        match self.p_value {
+            p if p < 0.001 => (unequal, "< 0.001".to_owned()),
+            p if p < 0.05 => (doubtful, format!("= {p:.3}")),
+            p => (equal, format!("= {p:.2}")),
+        }
+    }
+}
+
 impl Display for Fairness {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // One fair election in twenty falls below 0.05, so the verdict is cautious down to 0.001.
-        let (verdict, p) = match self.p_value {
-            p if p < 0.001 => ("The chances are not equal", "< 0.001".to_owned()),
-            p if p < 0.05 => ("The chances may be unequal; more trials would tell", format!("= {p:.3}")),
-            p => ("The wins are consistent with equal chances", format!("= {p:.2}")),
-        };
+        let (verdict, p) = self.verdict([
+            "The chances are not equal",
+            "The chances may be unequal; more trials would tell",
+            "The wins are consistent with equal chances",
+        ]);
         write!(f, "{verdict} (χ² = {}, p {p}).", number(self.chi2))
     }
 }

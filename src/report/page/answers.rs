@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::parts::{Tone, drawer, limit_notice, notice, panel, table, tile};
-use crate::analysis::{Estimate, Exact, Row, Samples};
+use crate::analysis::{Estimate, Exact, Fairness, Row, Samples};
 use crate::graph::Graph;
 use crate::report::picture::{Findings, Quantity, Trend, brief, chances, histogram, percent, shaded, why_no_drawing};
 
@@ -20,7 +20,7 @@ pub(super) fn estimate(graph: &Graph, estimate: &Estimate, samples: &Samples) ->
         }
         dl.tiles {
             @if elects { (chance_tile(&findings.one_winner)) }
-            @if let Some(fairness) = &estimate.fairness { (fairness_tile(fairness.p_value)) }
+            @if let Some(fairness) = estimate.fairness { (fairness_tile(fairness)) }
             @if unfinished > 0 { (tile("unfinished", unfinished, "trials, left out of the means")) }
             @for cost in &findings.costs { (mean_tile(cost)) }
         }
@@ -82,13 +82,8 @@ fn with_interval(quantity: &Quantity) -> String {
     }
 }
 
-/// As cautious as the verdict in the terminal.
-fn fairness_tile(p_value: f64) -> Markup {
-    let (verdict, p) = match p_value {
-        p if p < 0.001 => ("Not fair", "< 0.001".to_owned()),
-        p if p < 0.05 => ("May be unfair", format!("= {p:.3}")),
-        p => ("Looks fair", format!("= {p:.2}")),
-    };
+fn fairness_tile(fairness: Fairness) -> Markup {
+    let (verdict, p) = fairness.verdict(["Not fair", "May be unfair", "Looks fair"]);
     tile("against 1/n", verdict, &format!("χ² test, p {p}"))
 }
 
