@@ -214,6 +214,10 @@ impl Error {
         Error { diagnostics: self.diagnostics.into_iter().map(reword).collect(), ..self }
     }
 
+    pub(crate) fn within(self, whereabouts: &str) -> Self {
+        Error { diagnostics: self.diagnostics.into_iter().map(|it| it.within(whereabouts)).collect(), ..self }
+    }
+
     /// Each thing that is wrong. There is at least one.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics

@@ -20,6 +20,9 @@ pub struct Sweep<T> {
     stamp: Stamp,
     /// Why the last rows are missing, if any are.
     pub limit: Option<String>,
+    /// The error behind `limit`, where a row failed for another cause than a limit.
+    #[serde(skip)]
+    pub error: Option<Error>,
     /// Graph by graph, with the last parameter changing fastest.
     pub rows: Vec<Row<T>>,
 }
@@ -42,8 +45,8 @@ pub struct Row<T> {
 impl Experiment {
     /// Asks one question about each named graph, for each combination of the values of some `param`s.
     ///
-    /// All rows use one seed. A limit or the cancel flag ends the sweep with the rows so far. A sweep of
-    /// [`Estimate`](crate::Estimate)s or [`Exact`](crate::Exact)s prints as a table.
+    /// All rows use one seed. A limit, the cancel flag or an error after the first row ends the sweep with the rows
+    /// so far. A sweep of [`Estimate`](crate::Estimate)s or [`Exact`](crate::Exact)s prints as a table.
     ///
     /// ```
     /// use rewrite::{Experiment, Loader, Rules};
@@ -67,16 +70,17 @@ impl Experiment {
                 if self.is_cancelled() {
                     return Err(Error::limit(Diagnostic::error(INTERRUPTED)));
                 }
-                let result = question(experiment, &graph)?;
+                let result = question(experiment, &graph).map_err(|error| error.within(&row_name(&name, params)))?;
                 rows.push(Row { graph: name.clone(), vertices: graph.vertex_count(), params: params.clone(), result });
             }
             Ok(())
         };
-        let limit = match graphs.into_iter().try_for_each(ask_about) {
-            Err(error) if !error.is_limit() || rows.is_empty() => return Err(error),
-            asked => asked.err().map(|error| error.in_one_line()),
+        let halt = match graphs.into_iter().try_for_each(ask_about) {
+            Err(error) if rows.is_empty() => return Err(error),
+            asked => asked.err(),
         };
-        Ok(Sweep { stamp: Stamp::default(), limit, rows })
+        let limit = halt.as_ref().map(Error::in_one_line);
+        Ok(Sweep { stamp: Stamp::default(), limit, error: halt.filter(|error| !error.is_limit()), rows })
     }
 
     fn variants(&self, params: &[(String, Vec<String>)]) -> Result<Vec<(IndexMap<String, Value>, Experiment)>> {
@@ -99,6 +103,10 @@ impl Experiment {
         };
         combinations.into_iter().map(variant).collect()
     }
+}
+
+fn row_name(graph: &str, params: &IndexMap<String, Value>) -> String {
+    params.iter().fold(format!("on {graph}"), |name, (param, value)| format!("{name}, {param}={value}"))
 }
 
 /// A value that a `param` has accepted, in the narrowest type that holds it.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::flags::{GraphFlags, RulesArgs, parsed};
-use super::output::{OutputFile, save_page};
+use super::output::{OutputFile, keep_apart, save_page};
 use super::{Exit, console};
 use crate::analysis::{Check, Experiment, Shard};
 use crate::diagnostic::Result;
@@ -50,6 +50,7 @@ pub(super) struct Args {
 
 impl Args {
     pub fn execute(self, json: bool) -> Result<Exit> {
+        keep_apart(&self.rules.rules, &self.graphs, &[&self.html])?;
         let experiment = self.rules.experiment()?.adversary(self.adversary).threads(self.threads);
         let experiment = match &self.fair {
             None => experiment,

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::flags::{ChanceFiles, GRAPH_HELP, GraphFlags, RulesArgs, SimulationFlags, TrialFlags, parsed};
-use super::output::{Kind, Target, save_page};
+use super::output::{Kind, Target, keep_apart, save_page};
 use super::{Exit, console};
 use crate::analysis::{Estimate, Experiment, Shard};
 use crate::diagnostic::Result;
@@ -41,6 +41,7 @@ pub(super) struct Args {
 
 impl Args {
     pub fn execute(self, json: bool) -> Result<Exit> {
+        keep_apart(&self.rules.rules, std::slice::from_ref(&self.graph), &[&self.files.output, &self.files.html])?;
         let experiment = self.simulation.apply(self.rules.experiment()?).threads(self.trials.threads);
         let experiment = self.shard.into_iter().fold(experiment, Experiment::shard);
         let (target, page) = self.files.create()?;

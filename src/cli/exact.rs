@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::flags::{ChanceFiles, GRAPH_HELP, GraphFlags, RulesArgs};
-use super::output::{Kind, Target, save_page};
+use super::output::{Kind, Target, keep_apart, save_page};
 use super::{Exit, console};
 use crate::analysis::{Exact, Experiment};
 use crate::diagnostic::Result;
@@ -52,6 +52,7 @@ impl ExactFlags {
 
 impl Args {
     pub fn execute(self, json: bool) -> Result<Exit> {
+        keep_apart(&self.rules.rules, std::slice::from_ref(&self.graph), &[&self.files.output, &self.files.html])?;
         let experiment = self.exact.apply(self.rules.experiment()?);
         let (target, page) = self.files.create()?;
         let graph = self.graph_flags.load(&self.graph)?;

@@ -11,6 +11,22 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::graph::Format;
 use crate::report::Page;
 
+/// Refuses an output that would replace an input or another output, as a forgotten name can make it do.
+pub(super) fn keep_apart(rules: &Path, graphs: &[PathBuf], outputs: &[&Option<PathBuf>]) -> Result<()> {
+    let real = |path: &Path| fs::canonicalize(path).or_else(|_| std::path::absolute(path)).ok();
+    let inputs = graphs.iter().map(PathBuf::as_path).chain([rules]);
+    let mut taken: Vec<_> = inputs.filter(|path| path.is_file()).filter_map(real).collect();
+    for path in outputs.iter().copied().flatten() {
+        let Way::Replace(_) = OutputFile::create(path)?.way else { continue };
+        if real(path).is_some_and(|real| taken.contains(&real)) {
+            let message = format!("{} is already an input or an output of this command", path.display());
+            return Err(Diagnostic::error(message).with_hint("write to another file, so that nothing is lost").into());
+        }
+        taken.extend(real(path));
+    }
+    Ok(())
+}
+
 /// A place to write to, which was seen to be writable before the work began.
 pub(super) struct OutputFile {
     path: PathBuf,

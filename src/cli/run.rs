@@ -5,7 +5,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use std::path::PathBuf;
 
 use super::flags::{GRAPH_HELP, GraphFlags, RulesArgs, SimulationFlags, count};
-use super::output::{Draft, Kind, OutputFile, Target, save_page};
+use super::output::{Draft, Kind, OutputFile, Target, keep_apart, save_page};
 use super::{Exit, console};
 use crate::analysis::{Experiment, Run};
 use crate::diagnostic::Result;
@@ -55,6 +55,7 @@ pub(super) struct Args {
 
 impl Args {
     pub fn execute(self, json: bool) -> Result<Exit> {
+        keep_apart(&self.rules.rules, std::slice::from_ref(&self.graph), &[&self.output, &self.series, &self.html])?;
         let mut experiment = self.simulation.apply(self.rules.experiment()?).trial(self.trial.unwrap_or(1));
         let target = self.output.as_deref().map(|path| Target::create(path, Kind::Graph(Format::Dot))).transpose()?;
         let series = self.series.as_deref().map(OutputFile::create).transpose()?;

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::exact::{self, ExactFlags};
 use super::flags::{GraphFlags, RulesArgs, SimulationFlags, TrialFlags, list};
-use super::output::{Kind, OutputFile, Target, save_page};
+use super::output::{Kind, OutputFile, Target, keep_apart, save_page};
 use super::{Exit, console, estimate, input};
 use crate::analysis::{Experiment, Rules, Sweep};
 use crate::diagnostic::{Diagnostic, Result};
@@ -56,6 +56,7 @@ pub(super) struct Args {
 
 impl Args {
     pub fn execute(self, json: bool) -> Result<Exit> {
+        keep_apart(&self.rules.rules, &self.graphs, &[&self.output, &self.html])?;
         if self.exact {
             return self.tabulate(
                 json,
@@ -105,6 +106,7 @@ impl Args {
         });
         let saved = saved.and(save_page(page, || present(&rules, &sweep)));
         console::print(&sweep, json).and(saved)?;
+        sweep.error.map_or(Ok(()), Err)?;
         let any = |wanted| sweep.rows.iter().any(|row| exit(&row.result) == wanted);
         Ok(Exit::of(any(Exit::Failed), any(Exit::Limit) || sweep.limit.is_some()))
     }

@@ -123,7 +123,9 @@ impl Exact {
     fn verdicts(&self) -> Vec<String> {
         let Exact { terminates, violated, winners: Winners { none, one, several }, .. } = self;
         if let Some((limit, unexplored)) = self.limit.as_ref().zip(self.unexplored.as_ref()) {
-            let bounds = format!("It ends with probability at least {terminates}, and {unexplored} is unexplored.");
+            let bounds = format!(
+                "Those left have probability {unexplored}, so the chances above are lower bounds, as is that of ending: {terminates}."
+            );
             let failure = self.is_violated().then(|| format!("A property fails with probability at least {violated}."));
             return [format!("Not all executions were followed: {limit}."), bounds]
                 .into_iter()

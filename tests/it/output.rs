@@ -101,3 +101,21 @@ fn names_stay_text_in_the_terminal_and_in_csv() {
         assert!(folder.read("t.csv").contains("\n'=1+1,"), "{question}");
     }
 }
+
+#[test]
+fn an_output_never_replaces_an_input_or_another_output() {
+    let (rules, graph) = ("labels A, B rule R: v:A => v:B", "graph { a -- b } // mine");
+    let folder = Folder::new().file("my.rules", rules).file("my.dot", graph);
+    for line in [
+        "run my.rules my.dot --series my.rules",
+        "run my.rules my.dot --output ./my.dot",
+        "run my.rules my.dot --output new.csv --series new.csv",
+        "estimate my.rules my.dot --output my.dot",
+        "exact my.rules my.dot --html my.rules",
+        "check my.rules path:2 my.dot --html my.dot",
+        "sweep my.rules my.dot --html my.rules",
+    ] {
+        folder.rewrite(line).expect(2).says("is already an input or an output");
+    }
+    assert_eq!((folder.read("my.rules").as_str(), folder.read("my.dot").as_str()), (rules, graph));
+}

@@ -39,3 +39,11 @@ fn failures_limits_and_bad_values_decide_the_exit_code() {
     sweep("missing.dot").expect(2).says("missing.dot");
     sweep("--output t.dot").expect(2).says("a sweep is a table");
 }
+
+#[test]
+fn an_error_names_its_row_and_keeps_those_before_it() {
+    let folder = Folder::new();
+    let outcome = folder.rewrite("sweep itai_rodeh ring:3 --set K=2,0,3 --trials 9 --output rows.csv --json");
+    assert_eq!(outcome.expect(2).says("on ring:3, K=0").json()["rows"].as_array().unwrap().len(), 1);
+    assert_eq!(folder.read("rows.csv").lines().count(), 2);
+}
