@@ -14,6 +14,7 @@ pub(crate) const BYTES_PER_STATE: usize = 100;
 /// Passes over a cyclic component that is solved in floats.
 pub(crate) const SWEEPS: usize = 100_000;
 pub(crate) const APPLICATIONS: usize = 100_000_000;
+/// Of one field or none. Longer messages get the same memory, and so are fewer.
 pub(crate) const UNREAD: usize = 100_000_000;
 /// Numbers of one range that are gone through, and changes of one step.
 pub(crate) const REPETITIONS: usize = 100_000_000;
@@ -45,7 +46,7 @@ pub(crate) enum Limit {
     Transitions(usize),
     StateBytes(usize),
     Applications,
-    Unread,
+    Unread(u64),
     Repetitions,
     Outcomes,
     ChannelLength,
@@ -70,7 +71,7 @@ impl Limit {
                 "use a smaller graph, raise `--max-states`, or use `estimate`; a variable that grows for ever makes endless states"
             }
             Limit::Applications => "narrow the pattern with labels or a guard, or use a smaller graph",
-            Limit::Unread => "add a rule that receives them, or send fewer",
+            Limit::Unread(_) => "add a rule that receives them, or send fewer",
             Limit::Repetitions => "use a shorter range",
             Limit::Outcomes => "use a smaller graph, fix the start with `--init`, or use `estimate`",
             Limit::ChannelLength => "make the sender wait for an answer, or use `estimate`",
@@ -94,7 +95,7 @@ impl fmt::Display for Limit {
             Limit::Transitions(most) => (most as u64, "transitions"),
             Limit::StateBytes(most) => (most as u64, "bytes of states"),
             Limit::Applications => (APPLICATIONS as u64, "applications held at once"),
-            Limit::Unread => (UNREAD as u64, "unread messages"),
+            Limit::Unread(most) => (most, "unread messages"),
             Limit::Repetitions => (REPETITIONS as u64, "numbers in one range or changes in one step"),
             Limit::Outcomes => (OUTCOMES as u64, "outcomes of one step or start"),
             Limit::ChannelLength => (CHANNEL_LENGTH as u64, "unread messages in one channel"),

@@ -6,6 +6,7 @@ mod costs;
 mod estimate;
 mod exact;
 mod experiment;
+mod inputs;
 mod lint;
 mod rules;
 mod run;

@@ -2,6 +2,7 @@
 
 use super::Experiment;
 use super::experiment::PolicyChoice;
+use super::inputs::near_misses;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::explore::Sequences;
 use crate::graph::Graph;
@@ -74,7 +75,7 @@ impl Experiment {
         }
         program.check_direction(graph.is_directed())?;
         let overrides = Overrides { labels: self.fixed_labels(instance)?, values: self.fixed_values(program)? };
-        unmet_assumptions(instance).for_each(|warning| self.warn(&warning));
+        unmet_assumptions(instance).chain(near_misses(instance, &overrides)).for_each(|warning| self.warn(&warning));
         Ok(Setup { instance, overrides })
     }
 

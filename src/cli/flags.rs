@@ -149,11 +149,11 @@ pub(super) struct TrialFlags {
 pub(super) struct ChanceFiles {
     /// Write each vertex's chance: .csv, .svg, .dot, .graphml or .gml
     #[arg(long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    pub output: Option<PathBuf>,
 
     /// Write a report with charts, as one page that works offline
     #[arg(long, value_name = "FILE")]
-    html: Option<PathBuf>,
+    pub html: Option<PathBuf>,
 }
 
 impl ChanceFiles {

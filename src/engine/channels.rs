@@ -1,6 +1,7 @@
 //! First-in first-out channels, as linked lists in one flat pool.
 
 use super::machine::Word;
+use crate::limits;
 use crate::program::Program;
 
 const NONE: u32 = u32::MAX;
@@ -17,6 +18,7 @@ pub(super) struct Channels {
     /// By kind.
     pending: Vec<u64>,
     unread: u64,
+    most: u64,
 }
 
 fn header(message: usize, next: u32) -> Word {
@@ -36,11 +38,17 @@ impl Channels {
             spare: NONE,
             pending,
             unread: 0,
+            most: (2 * limits::UNREAD / (1 + fields.max(1))) as u64,
         }
     }
 
     pub fn count(&self) -> usize {
         self.ends.len()
+    }
+
+    /// How many letters may be unread.
+    pub fn most(&self) -> u64 {
+        self.most
     }
 
     /// How many letters are unread, of one kind or of any.

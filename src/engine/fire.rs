@@ -8,7 +8,7 @@ use super::plan::Plan;
 use super::reader::{Part, Stale};
 use super::ripple::Ripple;
 use crate::chance::Random;
-use crate::limits::{self, Limit};
+use crate::limits::Limit;
 use crate::program::{Label, Owner};
 use crate::semantics::{Application, Change, Event, Origin, Place, RunError, Scope, check_clashes};
 use crate::value::{Fault, Vertex};
@@ -115,8 +115,8 @@ impl Landing<'_, '_> {
                 [taken, next].into_iter().flatten().for_each(|message| self.wake_receivers(message, sender, centre));
             }
             Effect::Send { receiver, channel, message, fields } => {
-                if channels.pending(None) >= limits::UNREAD as u64 {
-                    return Err(Limit::Unread.into());
+                if channels.pending(None) >= channels.most() {
+                    return Err(Limit::Unread(channels.most()).into());
                 }
                 let (channel, message) = (channel as usize, message as usize);
                 let is_oldest = channels.oldest_kind(channel).is_none();

@@ -117,6 +117,8 @@ fn fairness_may_follow_shares_and_needs_one_winner() {
 fn reading_index_gets_a_warning_and_no_graph_is_no_proof() {
     rewrite("check tests/data/cases/language/echo.rules trees:2..3").expect(0).says("`index`");
     assert_eq!(rewrite("check tree_election trees:3").stderr, "");
+    rewrite("check tree_election trees:3..4 --label C=0").expect(0).says("one numbering");
+    assert_eq!(rewrite("check tree_election path:3 --label C=0").stderr, "");
     Folder::new().file("none.g6", "").rewrite("check tree_election none.g6").expect(2);
 }
 

@@ -137,3 +137,21 @@ fn rates_at_the_ends_of_the_floats_are_followed_or_refused() {
     folder.rewrite("run r.rules path:1 --set r=1e300").expect(2).says("overflow in the clock of rule `R`");
     folder.rewrite("run r.rules path:999 --set r=1e-308 --seed 1").expect(2).says("overflow in the clock of rule `R`");
 }
+
+#[test]
+fn an_input_that_the_file_nearly_gives_gets_a_warning() {
+    let folder = Folder::new()
+        .file("r.rules", "input share = 1 edge input cost = 1 measure m = sum(v.share * e.cost for v -[e]- _)");
+    for (name, text, words) in [
+        ("case.dot", "graph { a [Share=2]; a -- b }", "the file has `Share`"),
+        ("side.csv", "source,target,share,cost\na,b,3,1", "on its edges"),
+        ("name.edges", "a b 3", "the file has `weight`"),
+    ] {
+        folder.write(name, text);
+        folder.rewrite(&format!("run r.rules {name}")).expect(0).says("its default is used").says(words);
+    }
+    folder.write("drawn.dot", "graph { a [width=2]; a -- b [color=red] }");
+    for line in ["drawn.dot", "grid:2x2", "case.dot --init share=1,1"] {
+        assert_eq!(folder.rewrite(&format!("run r.rules {line}")).stderr, "");
+    }
+}

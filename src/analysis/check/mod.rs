@@ -153,6 +153,9 @@ struct Log {
     last: Option<u64>,
 }
 
+const EVERY_NUMBERING: &str =
+    "to check every numbering, go by `var id = permutation()` instead, as in `start Root if self.id == 0`";
+
 impl Experiment {
     /// Checks the properties in every reachable state, and termination, on each named graph in turn.
     ///
@@ -174,7 +177,7 @@ impl Experiment {
         if program.reads_index() {
             let warning =
                 Diagnostic::warning("the rules read `index`, and each graph is checked in one numbering only");
-            self.warn(&warning.with_hint("to check every numbering, read `var id = permutation()` instead"));
+            self.warn(&warning.with_hint(EVERY_NUMBERING));
         }
         let blank = Check {
             stamp: Stamp::default(),
@@ -190,7 +193,19 @@ impl Experiment {
             counterexample: None,
             shard: None,
         };
-        survey::survey(self, &selection, blank, graphs.into_iter())
+        let mut is_unsaid = !self.labels.is_empty() || !self.inits.is_empty();
+        let mut is_first = true;
+        let graphs = graphs.into_iter().inspect(move |graph| {
+            // A member of a family is named by its number, as in `trees:9#12`.
+            let is_one_of_many =
+                !std::mem::take(&mut is_first) || graph.as_ref().is_ok_and(|(name, _)| name.contains('#'));
+            if is_one_of_many && std::mem::take(&mut is_unsaid) {
+                let warning =
+                    "`--label` and `--init` go by a vertex's number, and each graph is checked in one numbering only";
+                self.warn(&Diagnostic::warning(warning).with_hint(EVERY_NUMBERING));
+            }
+        });
+        survey::survey(self, &selection, blank, graphs)
     }
 }
 

@@ -1,5 +1,7 @@
 //! Tables that would pass for an edge list, but are or may be something else.
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::layout::Layout;
 use super::rows::{BLANKS, Row, Rows};
 use super::{has_decimal_comma, number};
@@ -106,17 +108,41 @@ pub(super) fn list_of_vertices(file: File, row: &Row, builder: &Builder) -> Opti
     (are_apart && row.comment?.trim().is_empty()).then(|| warning().with_hint("save the graph as GML or GraphML"))
 }
 
-/// Warns of `1` beside `1.0`, which comes of a column that a program has turned into floats.
-pub(super) fn twin_numbers(file: File, builder: &Builder) -> Option<Diagnostic> {
+/// Warns of two names that are probably one: `1` and `1.0`, `Lyon` and `lyon`, or an accent stored in two ways.
+pub(super) fn twins(file: File, builder: &Builder) -> Option<Diagnostic> {
     let names = builder.names.as_ref()?;
-    let is_twin = |whole: &str| number(whole).is_some() && names.find(whole).is_some();
-    let (name, whole) =
-        names.iter().find_map(|name| Some((name, name.strip_suffix(".0").filter(|it| is_twin(it))?)))?;
-    let start = file.text.find(name)?;
-    let message = format!("{} and {} are two vertices, because names are text", quoted(whole), quoted(name));
+    let mut folded = hashbrown::HashMap::new();
+    let (first, second) = names.iter().find_map(|name| {
+        let plain = fold(name)?;
+        let first = names.find(&plain).map(|_| plain.clone()).or_else(|| folded.insert(plain, name).map(Into::into))?;
+        Some((first, name))
+    })?;
+    let start = file.text.find(second)?;
+    let message =
+        format!("{} and {} are two vertices, because they are not written alike", quoted(&first), quoted(second));
     Some(
-        file.warning(start..start + name.len(), message).with_hint("if they are one, write it the same way everywhere"),
+        file.warning(start..start + second.len(), message)
+            .with_hint("if they are one, write it the same way everywhere"),
     )
+}
+
+/// The plainest way to write a name, if that is another. `a` and `A` are often two on purpose.
+fn fold(name: &str) -> Option<String> {
+    if let Some(whole) = name.strip_suffix(".0").filter(|whole| number(whole).is_some()) {
+        return Some(whole.to_owned());
+    }
+    let may_differ =
+        name.len() > 2 && name.bytes().any(|byte| !byte.is_ascii() || byte.is_ascii_uppercase() || byte == b' ');
+    may_differ.then(|| name.trim().to_lowercase().nfc().collect()).filter(|plain| plain != name)
+}
+
+/// Warns of `1.234` in a file with decimal commas, where it may mean 1234.
+pub(super) fn thousands(file: File, row: &Row) -> Option<Diagnostic> {
+    let is_grouped =
+        |cell: &str| number(cell).is_some() && cell.split_once('.').is_some_and(|(_, part)| part.len() == 3);
+    let cell = row.cells.iter().skip(2).find(|cell| is_grouped(cell))?;
+    let message = format!("{} is read as a decimal, but other rows have decimal commas", quoted(cell));
+    Some(file.warning(row.span.clone(), message).with_hint("save the numbers without a separator of thousands"))
 }
 
 /// Warns of a first row that was read as an edge, but looks like a header or like the graph's size.

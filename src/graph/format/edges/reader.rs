@@ -43,6 +43,8 @@ struct Reader<'a> {
     rows: usize,
     /// The first row that may not mean what it was read as. One warning is enough.
     doubt: Option<Diagnostic>,
+    thousands: Option<Diagnostic>,
+    has_decimal_commas: bool,
     is_uneven: bool,
 }
 
@@ -72,6 +74,8 @@ impl<'a> Reader<'a> {
             first: None,
             rows: 0,
             doubt: None,
+            thousands: None,
+            has_decimal_commas: false,
             is_uneven: false,
         })
     }
@@ -157,6 +161,10 @@ impl<'a> Reader<'a> {
         if self.layout.header.is_none() && self.doubt.is_none() {
             self.doubt = doubts::dropped_words(self.file, row);
         }
+        if separator == b';' {
+            self.has_decimal_commas |= row.cells.iter().skip(2).any(|cell| has_decimal_comma(cell));
+            self.thousands = self.thousands.take().or_else(|| doubts::thousands(self.file, row));
+        }
         Ok(())
     }
 
@@ -193,8 +201,9 @@ impl<'a> Reader<'a> {
         if let (None, Some(first)) = (&self.layout.header, &self.first) {
             self.builder.warnings.extend(doubts::first_row(self.file, first, self.rows, &self.builder));
         }
-        let twins = doubts::twin_numbers(self.file, &self.builder);
+        let twins = doubts::twins(self.file, &self.builder);
         self.builder.warnings.extend(self.doubt.into_iter().chain(twins));
+        self.builder.warnings.extend(self.thousands.filter(|_| self.has_decimal_commas));
         self.builder.directed = self.directed == Some(true);
         self.builder
     }
