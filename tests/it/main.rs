@@ -4,6 +4,7 @@
 mod cases;
 mod catalogue;
 mod check;
+mod compatibility;
 mod docs;
 mod elections;
 mod errors;
