@@ -1,6 +1,6 @@
 //! `rewrite merge`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -25,27 +25,31 @@ pub(super) struct Args {
 
 impl Args {
     pub fn execute(self, json: bool) -> Result<Exit> {
+        // Each part is read once, since it may be a pipe.
+        let read = |path: &PathBuf| {
+            let name = path.display().to_string();
+            decode(&name, input::open(path)?).map(|text| (name, text))
+        };
+        let parts = self.parts.iter().map(read).collect::<Result<Vec<_>>>()?;
         // Only a check counts graphs.
-        if read::<Value>(&self.parts[0])?.get("graphs").is_some() {
-            let whole = Check::merge(self.read_all()?)?;
+        if parse::<Value>(&parts[0].0, &parts[0].1)?.get("graphs").is_some() {
+            let whole = Check::merge(parse_all(parts)?)?;
             console::print(&whole, json)?;
             return Ok(check::exit(&whole));
         }
-        let whole = Estimate::merge(self.read_all()?)?;
+        let whole = Estimate::merge(parse_all(parts)?)?;
         console::print(&whole, json)?;
         Ok(estimate::exit(&whole))
     }
-
-    fn read_all<T: DeserializeOwned>(&self) -> Result<Vec<(String, T)>> {
-        self.parts.iter().map(|path| Ok((path.display().to_string(), read(path)?))).collect()
-    }
 }
 
-fn read<T: DeserializeOwned>(path: &Path) -> Result<T> {
-    let name = path.display().to_string();
-    let text = decode(&name, input::open(path)?)?;
-    serde_json::from_str(&text).map_err(|error| {
-        let cause = match serde_json::from_str::<Value>(&text) {
+fn parse_all<T: DeserializeOwned>(parts: Vec<(String, String)>) -> Result<Vec<(String, T)>> {
+    parts.into_iter().map(|(name, text)| parse(&name, &text).map(|part| (name, part))).collect()
+}
+
+fn parse<T: DeserializeOwned>(name: &str, text: &str) -> Result<T> {
+    serde_json::from_str(text).map_err(|error| {
+        let cause = match serde_json::from_str::<Value>(text) {
             Ok(_) => format!("is not a part of this job: {error}"),
             Err(error) if error.is_eof() => "is empty or cut short".to_owned(),
             Err(_) => "is not JSON".to_owned(),

@@ -7,6 +7,9 @@ use crate::analysis::Snapshot;
 use crate::graph::{Field, Format};
 use crate::program::Owner;
 
+/// What a variable called `label` is written as, beside the label itself.
+const LABEL_VARIABLE: &str = "var_label";
+
 impl Snapshot<'_> {
     /// Writes the graph, with each label as the attribute `label` and each variable under its own name.
     pub fn write_graph(&self, output: impl io::Write, format: Format) -> io::Result<()> {
@@ -23,7 +26,7 @@ impl Snapshot<'_> {
         let label = (!schema.labels.is_empty()).then(|| Field::new("label", move |row| self.label_of(owner, row)));
         let variables = schema.variables.iter().map(|variable| {
             let name = variable.name.as_str();
-            let key = if name == "label" && label.is_some() { "var_label" } else { name };
+            let key = if name == "label" && label.is_some() { LABEL_VARIABLE } else { name };
             Field::new(key, move |row| self.variable_of(owner, row, name).map(|value| format!("{value:#}")))
         });
         let variables: Vec<_> = variables.collect();
@@ -35,7 +38,8 @@ impl Snapshot<'_> {
         let (program, graph) = (self.rules().program(), self.graph());
         let variables = || program.vertices.variables.iter().map(|variable| variable.name.as_str());
         let mut sheet = Sheet::new(output);
-        sheet.row(["vertex", "label"].into_iter().chain(variables()))?;
+        let heading = |name| if name == "label" { LABEL_VARIABLE } else { name };
+        sheet.row(["vertex", "label"].into_iter().chain(variables().map(heading)))?;
         for v in graph.topology().vertices() {
             let values = variables().filter_map(|name| self.variable(v, name)).map(|value| format!("{value:#}").into());
             sheet.row([graph.name(v), self.label(v).unwrap_or_default().into()].into_iter().chain(values))?;

@@ -119,3 +119,10 @@ fn an_output_never_replaces_an_input_or_another_output() {
     }
     assert_eq!((folder.read("my.rules").as_str(), folder.read("my.dot").as_str()), (rules, graph));
 }
+
+#[test]
+fn a_variable_called_label_gets_a_column_of_its_own() {
+    let folder = Folder::new().file("r.rules", "labels A var label = 7");
+    folder.rewrite("run r.rules path:1 --output r.csv").expect(0);
+    assert_eq!(folder.read("r.csv"), "vertex,label,var_label\n0,A,7\n");
+}

@@ -69,3 +69,10 @@ fn the_recipe_for_gnu_parallel_runs_and_makes_up_a_lost_part() {
     assert_eq!(folder.shell(&recipe).expect(1).stdout, whole.stdout);
     assert_eq!(folder.shell(&format!("rm parts/2.json && {recipe}")).expect(1).stdout, whole.stdout);
 }
+
+#[test]
+fn parts_may_come_through_pipes() {
+    let job = "rewrite estimate tree_election path:3 --seed 1 --trials 10";
+    let merged = Folder::new().shell(&format!("rewrite merge <({job} --shard 1/2 --json) <({job} --shard 2/2 --json)"));
+    assert_eq!(merged.expect(0).stdout, Folder::new().shell(job).stdout);
+}
