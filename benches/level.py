@@ -5,8 +5,6 @@ the larger do not, which gives a lower ratio that depends on the machine.
 """
 
 import re
-import shutil
-import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -73,16 +71,10 @@ CASES = {
 }
 
 
-def run(rules: Path, case: Case, order: int) -> tuple[int, int]:
-    """The applications that one execution fires, and its peak memory in bytes.
-
-    A child of this interpreter reports no less memory than the interpreter holds, so GNU time stands between them.
-    """
-    command = ["time", "--format=%M", REWRITE, "run", str(rules), *case.arguments(order), "--seed=1"]
-    done = subprocess.run([*command, f"--max-steps={case.most_steps(order)}"], capture_output=True, text=True)
-    if done.returncode not in (0, 3):
-        raise SystemExit(f"{' '.join(command)} failed:\n{done.stdout}{done.stderr}")
-    return sum(map(int, re.findall(r"×(\d+)", done.stdout))), 1024 * int(done.stderr.split()[-1])
+def run(rules: Path, case: Case, order: int) -> tuple[int, float]:
+    """The applications that one execution fires, and its peak memory in bytes."""
+    cost = once(REWRITE, "run", rules, *case.arguments(order), "--seed=1", f"--max-steps={case.most_steps(order)}")
+    return sum(map(int, re.findall(r"×(\d+)", cost.output))), cost.mebibytes * 2**20
 
 
 def execution_seconds(rules: Path, case: Case, order: int) -> float:
@@ -98,7 +90,7 @@ def execution_seconds(rules: Path, case: Case, order: int) -> float:
     return seconds / trials
 
 
-def measured(rules: Path, case: Case, order: int, empty: int) -> tuple[float, float]:
+def measured(rules: Path, case: Case, order: int, empty: float) -> tuple[float, float]:
     """Nanoseconds for each application, and bytes for each vertex beyond those of a tiny run."""
     applications, memory = run(rules, case, order)
     vertices = once(REWRITE, "graph", case.arguments(order)[0], "--json").json()["vertices"]
@@ -113,8 +105,6 @@ def level(_: Path) -> None:
     files = {path.stem: path for path in (ROOT / "rules").glob("*.rules")}
     if unmatched := files.keys() ^ CASES.keys():
         raise SystemExit(f"benches/level.py and rules/ differ in: {', '.join(sorted(unmatched))}")
-    if not shutil.which("time"):
-        raise SystemExit("benches/level.py needs GNU time")
 
     heading("Ten times the vertices", "Rules", "Graphs", "ns for each application", "Ratio", "Bytes for each vertex")
     for name, cases in CASES.items():

@@ -1,9 +1,8 @@
 """Runs a program and reports what it cost."""
 
 import json
-import os
+import resource
 import subprocess
-import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -27,19 +26,22 @@ class Cost:
 
 
 def once(*command: object) -> Cost:
-    """Exit codes 1 and 3 still carry a result: a failed property, or a step limit that was asked for."""
+    """Exit codes 1 and 3 still carry a result: a failed property, or a step limit that was asked for.
+
+    A child of this interpreter reports no less memory than the interpreter holds, so GNU time stands between them.
+    """
     words = [str(word) for word in command]
-    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
-        began = time.perf_counter()
-        process = subprocess.Popen(words, stdout=output, stderr=errors, cwd=ROOT)
-        _, status, usage = os.wait4(process.pid, 0)
-        wall = time.perf_counter() - began
-        process.returncode = os.waitstatus_to_exitcode(status)
-        output.seek(0)
-        errors.seek(0)
-        if process.returncode not in ((0, 1, 3) if words[0] == REWRITE else (0,)):
-            raise SystemExit(f"{' '.join(words)} failed:\n{errors.read()}")
-        return Cost(usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss / 1024, output.read())
+    before, began = children_cpu(), time.perf_counter()
+    done = subprocess.run(["time", "--format=%M", *words], capture_output=True, text=True, cwd=ROOT)
+    wall = time.perf_counter() - began
+    if done.returncode not in ((0, 1, 3) if words[0] == REWRITE else (0,)):
+        raise SystemExit(f"{' '.join(words)} failed:\n{done.stderr}")
+    return Cost(children_cpu() - before, wall, int(done.stderr.split()[-1]) / 1024, done.stdout)
+
+
+def children_cpu() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 def best(*command: object) -> Cost:

@@ -140,6 +140,8 @@ def main() -> None:
     by_name = {section.__name__: section for section in SECTIONS}
     if unknown := set(sys.argv[1:]) - set(by_name):
         raise SystemExit(f"no section {', '.join(unknown)}; choose among {', '.join(by_name)}")
+    if not shutil.which("time"):
+        raise SystemExit("the benchmarks need GNU time")
     subprocess.run(["cargo", "build", "--release", "--quiet"], cwd=ROOT, check=True)
     with tempfile.TemporaryDirectory() as folder:
         for name in sys.argv[1:] or by_name:
