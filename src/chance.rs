@@ -2,7 +2,7 @@
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, RngExt, SeedableRng};
-use rand_distr::{Exp1, StandardNormal};
+use rand_distr::{Distribution, Exp1, StandardNormal};
 
 use crate::value::{Fault, Real, Value};
 
@@ -95,6 +95,16 @@ impl Random {
         Random(Xoshiro256PlusPlus::seed_from_u64(mixed ^ stream))
     }
 
+    /// Another generator, seeded from this one.
+    pub fn fork(&mut self) -> Self {
+        Random(Xoshiro256PlusPlus::seed_from_u64(self.bits()))
+    }
+
+    #[inline]
+    pub fn bits(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+
     /// Uniform in `0..1`.
     #[inline]
     pub fn unit(&mut self) -> f64 {
@@ -104,7 +114,7 @@ impl Random {
     /// The time until a clock of rate 1 rings.
     #[inline]
     pub fn exponential(&mut self) -> f64 {
-        self.0.sample(Exp1)
+        Exp1.sample(&mut self.0)
     }
 
     /// The generator itself, for `rand`'s shuffles and distributions.

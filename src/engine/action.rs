@@ -5,7 +5,7 @@ use super::compile::Compiler;
 use super::machine::{LABEL, Machine, Word, cell_of, decode};
 use crate::chance::{Chance, between};
 use crate::limits::{self, Limit};
-use crate::program::{Action, CENTRE, Node, Owner, Slot};
+use crate::program::{Action, CENTRE, Label, Node, Owner, Slot};
 use crate::semantics::{Scope, check_stored_vertex};
 use crate::value::{Fault, Hop, Operator, Type, Vertex};
 
@@ -27,6 +27,11 @@ impl Target {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Effect {
+    /// Of a vertex.
+    Relabel {
+        v: Vertex,
+        label: Label,
+    },
     Write {
         target: Target,
         row: u32,
@@ -62,7 +67,9 @@ impl Effects {
     }
 }
 
+#[repr(u8)]
 pub(super) enum Act {
+    Relabel { slot: Slot, label: Label },
     Write { target: Target, slot: Slot, value: Code },
     Send { message: usize, fields: Vec<Code>, receiver: Option<Code> },
     Let { slot: Slot, value: Code },
@@ -78,6 +85,7 @@ impl Compiler<'_> {
 
     fn action(&mut self, action: &Action) -> Act {
         match action {
+            &Action::Relabel { owner: Owner::Vertex, slot, label, .. } => Act::Relabel { slot, label },
             &Action::Relabel { owner, slot, label, .. } => {
                 let target = Target { owner, cell: LABEL as u32, ty: Type::Int, operator: None };
                 Act::Write { target, slot, value: Code::Constant(label.into()) }
@@ -110,17 +118,22 @@ impl Compiler<'_> {
 #[inline(always)]
 pub(super) fn perform(acts: &[Act], machine: &mut Machine, effects: &mut Effects) {
     for act in acts {
-        let Act::Write { target, slot, value } = act else {
-            perform_compound(act, machine, effects);
-            continue;
-        };
-        let (row, word) = (machine.bound(*slot), value.run(machine));
-        if target.ty == Type::Vertex
-            && let Err(fault) = check_stored_vertex(machine.topology, row, &decode(word, Type::Vertex))
-        {
-            machine.fail(fault);
+        match act {
+            &Act::Relabel { slot, label } => effects.push(Effect::Relabel { v: machine.bound(slot), label }),
+            Act::Write { target, slot, value } => write(*target, machine.bound(*slot), value, machine, effects),
+            Act::Send { message, fields, receiver } => send(*message, fields, receiver.as_ref(), machine, effects),
+            Act::Let { slot, value } => machine.slots[*slot] = value.run(machine),
+            Act::If { arms, otherwise } => {
+                let body = arms.iter().find(|(test, _)| test.holds(machine)).map_or(otherwise, |(_, body)| body);
+                perform_apart(body, machine, effects);
+            }
+            Act::For { scan, body } if scan.bind_only_match(machine) => perform_apart(body, machine, effects),
+            Act::For { scan, body } => repeat(scan, body, machine, effects),
+            Act::Pick { scan, slots, body, otherwise } => {
+                let found = pick(scan, slots, machine, &mut effects.fields);
+                perform_apart(if found { body } else { otherwise }, machine, effects);
+            }
         }
-        effects.push(Effect::Write { target: *target, row, word });
     }
 }
 
@@ -130,28 +143,28 @@ pub(super) fn perform_apart(acts: &[Act], machine: &mut Machine, effects: &mut E
     perform(acts, machine, effects);
 }
 
-fn perform_compound(act: &Act, machine: &mut Machine, effects: &mut Effects) {
-    match act {
-        Act::Write { .. } => perform_apart(std::slice::from_ref(act), machine, effects),
-        Act::Send { message, fields, receiver } => send(*message, fields, receiver.as_ref(), machine, effects),
-        Act::Let { slot, value } => machine.slots[*slot] = value.run(machine),
-        Act::If { arms, otherwise } => {
-            let body = arms.iter().find(|(test, _)| test.holds(machine)).map_or(otherwise, |(_, body)| body);
-            perform_apart(body, machine, effects);
-        }
-        Act::For { scan, body } => scan.every(machine, |machine| {
-            perform_apart(body, machine, effects);
-            if effects.list.len() > limits::REPETITIONS {
-                machine.fail(Limit::Repetitions.into());
-            }
-        }),
-        Act::Pick { scan, slots, body, otherwise } => {
-            let found = pick(scan, slots, machine, &mut effects.fields);
-            perform_apart(if found { body } else { otherwise }, machine, effects);
-        }
+#[inline(always)]
+fn write(target: Target, row: u32, value: &Code, machine: &mut Machine, effects: &mut Effects) {
+    let word = value.run(machine);
+    if target.ty == Type::Vertex
+        && let Err(fault) = check_stored_vertex(machine.topology, row, &decode(word, Type::Vertex))
+    {
+        machine.fail(fault);
     }
+    effects.push(Effect::Write { target, row, word });
 }
 
+#[inline(never)]
+fn repeat(scan: &Scan, body: &[Act], machine: &mut Machine, effects: &mut Effects) {
+    scan.every(machine, |machine| {
+        perform_apart(body, machine, effects);
+        if effects.list.len() > limits::REPETITIONS {
+            machine.fail(Limit::Repetitions.into());
+        }
+    });
+}
+
+#[inline(never)]
 fn send(message: usize, fields: &[Code], receiver: Option<&Code>, machine: &mut Machine, effects: &mut Effects) {
     let first_field = effects.fields.len() as u32;
     effects.fields.extend(fields.iter().map(|field| field.run(machine)));
@@ -174,6 +187,7 @@ fn send(message: usize, fields: &[Code], receiver: Option<&Code>, machine: &mut 
 }
 
 /// Binds one of the matches or numbers that pass, if there is one. `scratch` is left as it was found.
+#[inline(never)]
 fn pick(scan: &Scan, slots: &[Slot], machine: &mut Machine, scratch: &mut Vec<Word>) -> bool {
     if let Some(found) = pick_unfiltered(scan, machine) {
         return found;

@@ -13,7 +13,7 @@ impl<'a> Engine<'a> {
     /// The counted rules that have applications at a centre, with their weights.
     pub(super) fn counted_at(&mut self, v: Vertex) -> impl Iterator<Item = (&'a CountedRule, f64)> {
         let (plan, machine) = (self.plan, &mut self.machine);
-        let rules = plan.counted_by_label[machine.label(v) as usize].iter().map(|&position| &plan.counted[position]);
+        let rules = plan.counted_by_label[machine.label(v) as usize].iter().map(|it| &plan.counted[it.position]);
         rules.map(move |rule| (rule, rule.weight(machine, v))).filter(|&(_, weight)| weight > 0.0)
     }
 
@@ -59,6 +59,7 @@ impl Agenda for Engine<'_> {
 
     #[inline(always)]
     fn any_application(&mut self, random: &mut Random) -> Application {
+        self.look_ahead();
         let entry = self.pools.timed.draw(random);
         self.application_of(entry, false, random)
     }
@@ -70,7 +71,7 @@ impl Agenda for Engine<'_> {
 
     #[inline]
     fn centre(&self, position: usize) -> Vertex {
-        self.pools.timed.units()[position].key
+        self.pools.timed.units()[position]
     }
 
     fn any_application_at(&mut self, v: Vertex, random: &mut Random) -> Application {
@@ -122,6 +123,7 @@ impl Agenda for Engine<'_> {
         if self.pools.timed.is_empty() {
             return None;
         }
+        self.look_ahead();
         let (entry, wait) = self.pools.timed.race(random);
         Some((self.application_of(entry, false, random), wait))
     }

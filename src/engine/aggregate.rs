@@ -11,7 +11,7 @@ use super::reader::{Part, Route, Sites, Subject};
 use super::separate::{OneHop, conjuncts, counts, take_labels};
 use super::tally::{COUNT, Filter, Tally};
 use super::total::Total;
-use crate::program::{Aggregate, Domain, Expr, ExprKind, Fold, Node, Query};
+use crate::program::{Aggregate, Domain, Expr, ExprKind, Fold, Label, Node, Query};
 use crate::semantics::Scope;
 use crate::value::{Comparison, Fault, Operator, Type};
 
@@ -91,11 +91,14 @@ impl Compiler<'_> {
                 Filter { slot: edge.slot, labels: hop.edge_labels.clone(), code }
             },
         );
+        let neighbour = Filter { slot, labels: hop.labels.clone(), code };
+        let labels = 0..self.instance.program.vertices.label_count() as Label;
         let tally = Tally {
             hop: hop.link.hop,
             cell: self.width,
             is_plain_count: hop.is_plain_count(),
-            neighbour: Filter { slot, labels: hop.labels.clone(), code },
+            counts_label: labels.map(|label| (neighbour.code.is_none() && neighbour.admits(label)).into()).collect(),
+            neighbour,
             edge,
             reads: reads.into_iter().filter_map(|(subject, _)| subject.cell()).collect(),
             weighed_under: None,

@@ -2,11 +2,14 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::machine::{Machine, Word, encode};
+use super::machine::{LABEL, Machine, Word, encode, real};
 use super::tally::only_neighbour;
 use crate::program::{CENTRE, Pattern, Slot};
 use crate::semantics::{Scope, each_match, range};
-use crate::value::{Comparison, Value, Vertex};
+use crate::value::{Comparison, Value};
+
+/// Code that reads just one slot can be given its row, which saves binding it and looking it up.
+pub(super) type Only = Option<(Slot, u32)>;
 
 /// Some bits of a cell of a bound vertex.
 #[derive(Clone, Copy, Debug)]
@@ -18,14 +21,31 @@ pub(super) struct Field {
 
 impl Field {
     #[inline(always)]
-    fn read(self, machine: &Machine, centre: Option<Vertex>) -> Word {
-        machine.vertices.get(centre.unwrap_or_else(|| machine.bound(self.slot)), self.cell) & self.mask
+    fn read(self, machine: &Machine, only: Only) -> Word {
+        machine.vertices.get(only.map_or_else(|| machine.bound(self.slot), |(_, row)| row), self.cell) & self.mask
+    }
+}
+
+/// Whether a field lies in an interval.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Test(Field, Interval);
+
+impl Test {
+    pub const ALWAYS: Test = Test(Field { slot: CENTRE, cell: LABEL, mask: 0 }, Interval { low: 0, span: 0 });
+
+    pub fn is_not_zero(field: Field) -> Self {
+        Test(field, Interval { low: 0, span: 0 }.complement())
+    }
+
+    #[inline(always)]
+    pub fn holds_at(&self, machine: &Machine, only: Only) -> bool {
+        self.1.contains(self.0.read(machine, only))
     }
 }
 
 /// The words from `low` to `low + span`, which may wrap round, so that its complement is one too.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Interval {
+struct Interval {
     low: Word,
     span: u64,
 }
@@ -57,14 +77,16 @@ impl Interval {
 
 type Closure = Box<dyn Fn(&mut Machine) -> Word + Send + Sync>;
 
+// A tag of its own is quicker to branch on than a niche.
+#[repr(u8)]
 pub(super) enum Code {
     Constant(Word),
     /// `v.x`, `count(v -- :C)`
     Field(Field),
-    /// The same, as a `real`.
-    Widened(Field),
+    /// The same as a `real`, times a factor too small to overflow: `beta * count(v -- :I)`
+    Scaled(Field, f64),
     /// `v.x == 1`, `none(v -- :C)`
-    Within(Field, Interval),
+    Within(Test),
     Computed(Closure),
 }
 
@@ -89,26 +111,25 @@ impl Code {
         self.holds_at(machine, None)
     }
 
-    /// Code that reads nothing but the centre can be given it, instead of finding it bound.
     #[inline(always)]
-    pub fn run_at(&self, machine: &mut Machine, centre: Option<Vertex>) -> Word {
+    pub fn run_at(&self, machine: &mut Machine, only: Only) -> Word {
         match self {
             Code::Constant(word) => *word,
-            Code::Field(field) => field.read(machine, centre),
-            Code::Widened(field) => (field.read(machine, centre) as f64).to_bits() as Word,
-            Code::Within(field, interval) => interval.contains(field.read(machine, centre)).into(),
+            Code::Field(field) => field.read(machine, only),
+            Code::Scaled(field, factor) => encode(&Value::Real(field.read(machine, only) as f64 * factor)),
+            Code::Within(test) => test.holds_at(machine, only).into(),
             Code::Computed(closure) => {
-                centre.into_iter().for_each(|v| machine.bind(CENTRE, v));
+                only.into_iter().for_each(|(slot, row)| machine.bind(slot, row));
                 closure(machine)
             }
         }
     }
 
     #[inline(always)]
-    pub fn holds_at(&self, machine: &mut Machine, centre: Option<Vertex>) -> bool {
+    pub fn holds_at(&self, machine: &mut Machine, only: Only) -> bool {
         match self {
-            Code::Within(field, interval) => interval.contains(field.read(machine, centre)),
-            other => other.run_at(machine, centre) != 0,
+            Code::Within(test) => test.holds_at(machine, only),
+            other => other.run_at(machine, only) != 0,
         }
     }
 
@@ -122,22 +143,42 @@ impl Code {
             _ => None,
         };
         match within {
-            Some((field, interval)) => Code::Within(field, interval),
+            Some((field, interval)) => Code::Within(Test(field, interval)),
             None => Code::test(move |machine| comparison.holds(&self.run(machine), &other.run(machine))),
         }
     }
 
     pub fn negated(self) -> Self {
         match self {
-            Code::Within(field, interval) => Code::Within(field, interval.complement()),
+            Code::Within(Test(field, interval)) => Code::Within(Test(field, interval.complement())),
             other => other.compare(Comparison::Equal, Code::Constant(0)),
         }
     }
 
     pub fn widened(self) -> Self {
         match self {
-            Code::Field(field) => Code::Widened(field),
+            Code::Field(field) => Code::Scaled(field, 1.0),
             other => Code::computed(move |machine| encode(&Value::Real(other.run(machine) as f64))),
+        }
+    }
+
+    /// The product of two reals, if it needs no closure.
+    pub fn scaled(&self, other: &Code) -> Option<Self> {
+        match (self, other) {
+            (&Code::Scaled(field, 1.0), &Code::Constant(factor))
+            | (&Code::Constant(factor), &Code::Scaled(field, 1.0)) => {
+                (real(factor) * Word::MIN as f64).is_finite().then_some(Code::Scaled(field, real(factor)))
+            }
+            _ => None,
+        }
+    }
+
+    /// The same condition, if it needs no closure.
+    pub fn as_test(&self) -> Option<Test> {
+        match *self {
+            Code::Field(field) => Some(Test::is_not_zero(field)),
+            Code::Within(test) => Some(test),
+            _ => None,
         }
     }
 
@@ -164,20 +205,24 @@ pub(super) enum Over {
 }
 
 impl Scan {
+    /// Binds the one match that there is, if a tally names it.
+    #[inline(always)]
+    pub fn bind_only_match(&self, machine: &mut Machine) -> bool {
+        let Some((count, neighbour)) = self.counted else { return false };
+        let only = only_neighbour(machine.vertices.get(machine.bound(count.slot), count.cell));
+        only.inspect(|&only| machine.bind(neighbour, only)).is_some()
+    }
+
     /// Binds each match or number that passes the guard, until `visit` breaks or a fault is met.
     pub fn each(
         &self,
         machine: &mut Machine,
         mut visit: impl FnMut(&mut Machine) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        if let Some((count, neighbour)) = self.counted {
-            let cell = machine.vertices.get(machine.bound(count.slot), count.cell);
-            if let Some(only) = only_neighbour(cell) {
-                machine.bind(neighbour, only);
-                return visit(machine);
-            } else if cell & count.mask == 0 {
-                return Continue(());
-            }
+        if self.bind_only_match(machine) {
+            return visit(machine);
+        } else if self.counted.is_some_and(|(count, _)| count.read(machine, None) == 0) {
+            return Continue(());
         }
         let mut guarded =
             |machine: &mut Machine| match (self.guard.as_ref().is_none_or(|guard| guard.holds(machine)), machine.fault)

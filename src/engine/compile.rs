@@ -249,7 +249,7 @@ fn binary(operator: Operator, ty: Type, a: Code, b: Code) -> Code {
         (Operator::Add, Type::Int) => closure!(Operator::Add, Type::Int),
         (Operator::Subtract, Type::Int) => closure!(Operator::Subtract, Type::Int),
         (Operator::Add, Type::Real) => closure!(Operator::Add, Type::Real),
-        (Operator::Multiply, Type::Real) => closure!(Operator::Multiply, Type::Real),
+        (Operator::Multiply, Type::Real) => a.scaled(&b).unwrap_or_else(|| closure!(Operator::Multiply, Type::Real)),
         _ => closure!(operator, ty),
     }
 }

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::code::Code;
+use super::code::{Code, Field, Only, Test};
 use super::compile::{Compiler, Use};
 use super::machine::{Machine, Word, real};
 use super::reader::Route;
@@ -49,6 +49,8 @@ impl<'e> Countable<'e> {
 pub(super) struct CountedRule {
     pub index: usize,
     via: Option<Via>,
+    /// The cheapest part of the guard, which turns most centres away.
+    pub screen: Test,
     guard: Option<Code>,
     /// Of each application, where it is not 1.
     rate: Option<Code>,
@@ -56,6 +58,13 @@ pub(super) struct CountedRule {
     /// The cells of the centre that it reads.
     pub reads: Vec<usize>,
     bindings: usize,
+}
+
+/// A counted rule as listed under a label, with its screen at hand.
+#[derive(Clone, Copy)]
+pub(super) struct Screened {
+    pub screen: Test,
+    pub position: usize,
 }
 
 /// The neighbours of a rule of two vertices: those that a tally counts.
@@ -69,19 +78,22 @@ struct Via {
 impl Compiler<'_> {
     pub fn counted_rule(&mut self, index: usize, countable: &Countable, view: View) -> CountedRule {
         let rule = &self.instance.program.rules[index];
-        let ((via, guard, rate), reads) = self.apart(Use::Watched, [(CENTRE, Route::default())], |this| {
+        let ((via, mut guard, rate), reads) = self.apart(Use::Watched, [(CENTRE, Route::default())], |this| {
             let via = countable.hop.as_ref().and_then(|hop| {
                 let tally = this.tally(hop)?;
                 let edge = hop.link.edge.as_ref().map(|edge| edge.slot);
                 Some(Via { tally, cell: this.tallies[tally].cell, neighbour: hop.link.to.slot, edge })
             });
-            let guard = (!countable.guard.is_empty()).then(|| this.all(countable.guard.iter().copied()));
-            (via, guard, this.rate(rule, view))
+            (via, this.each(countable.guard.iter().copied()), this.rate(rule, view))
         });
+        let first_test = guard.first().and_then(Code::as_test).inspect(|_| drop(guard.remove(0)));
+        let has_match = via.as_ref().map(|via| Test::is_not_zero(Field { slot: CENTRE, cell: via.cell, mask: COUNT }));
+        let screen = first_test.or(has_match).unwrap_or(Test::ALWAYS);
+        let guard = (!guard.is_empty()).then(|| Code::all(guard));
         let reads =
             reads.iter().filter_map(|(subject, _)| subject.cell()).chain(via.as_ref().map(|via| via.cell)).collect();
         let is_immediate = view == View::Clocks && matches!(rule.timing, Timing::Immediate);
-        CountedRule { index, via, guard, rate, is_immediate, reads, bindings: rule.bindings.len() }
+        CountedRule { index, via, screen, guard, rate, is_immediate, reads, bindings: rule.bindings.len() }
     }
 
     /// `None` for a rule without a rate, and under a view that ignores it.
@@ -95,9 +107,9 @@ impl Compiler<'_> {
 
 /// The rate of a match whose guard holds.
 #[inline(always)]
-pub(super) fn rate_of(rate: Option<&Code>, machine: &mut Machine, centre: Option<Vertex>) -> f64 {
+pub(super) fn rate_of(rate: Option<&Code>, machine: &mut Machine, only: Only) -> f64 {
     let Some(rate) = rate else { return 1.0 };
-    check_rate(real(rate.run_at(machine, centre))).unwrap_or_else(|fault| real(machine.fail(fault)))
+    check_rate(real(rate.run_at(machine, only))).unwrap_or_else(|fault| real(machine.fail(fault)))
 }
 
 impl CountedRule {
@@ -105,9 +117,14 @@ impl CountedRule {
     /// A fault is left in the machine.
     #[inline(always)]
     pub fn weight(&self, machine: &mut Machine, v: Vertex) -> f64 {
+        if self.screen.holds_at(machine, Some((CENTRE, v))) { self.screened_weight(machine, v) } else { 0.0 }
+    }
+
+    #[inline(always)]
+    pub fn screened_weight(&self, machine: &mut Machine, v: Vertex) -> f64 {
         match self.ready(machine, v) {
             0 => 0.0,
-            ready => ready as f64 * rate_of(self.rate.as_ref(), machine, Some(v)),
+            ready => ready as f64 * rate_of(self.rate.as_ref(), machine, Some((CENTRE, v))),
         }
     }
 
@@ -115,7 +132,7 @@ impl CountedRule {
     #[inline(always)]
     fn ready(&self, machine: &mut Machine, v: Vertex) -> Word {
         let matches = self.via.as_ref().map_or(1, |via| machine.vertices.get(v, via.cell) & COUNT);
-        if matches != 0 && self.guard.as_ref().is_none_or(|guard| guard.holds_at(machine, Some(v))) {
+        if matches != 0 && self.guard.as_ref().is_none_or(|guard| guard.holds_at(machine, Some((CENTRE, v)))) {
             matches
         } else {
             0
@@ -124,6 +141,9 @@ impl CountedRule {
 
     /// Weighs it again, slowly, to tell where a fault lies.
     pub fn check(&self, machine: &mut Machine, v: Vertex) -> Result<(), RunError> {
+        if !self.screen.holds_at(machine, Some((CENTRE, v))) {
+            return Ok(());
+        }
         self.ready(machine, v);
         machine.checked(()).map_err(|fault| Origin::Guard(self.index, v).blame(fault))?;
         self.weight(machine, v);

@@ -3,7 +3,7 @@
 use super::Engine;
 use super::action::{Effect, Target, perform, perform_apart};
 use super::compile::operate;
-use super::machine::{LABEL, Machine, Word, decode, decode_letter};
+use super::machine::{Machine, Word, decode, decode_letter};
 use super::plan::Plan;
 use super::reader::{Part, Stale};
 use super::ripple::Ripple;
@@ -35,6 +35,9 @@ impl Engine<'_> {
         }
         if applications.len() > 1 && plan.writes_beyond_centre {
             let writes = effects.list.iter().filter_map(|&(cause, effect)| match effect {
+                Effect::Relabel { v, .. } => {
+                    Some((cause as usize, Place { owner: Owner::Vertex, row: v, variable: None }))
+                }
                 Effect::Write { target, row, .. } => {
                     Some((cause as usize, Place { owner: target.owner, row, variable: target.variable() }))
                 }
@@ -61,6 +64,10 @@ impl Engine<'_> {
                     .extend(landing.event(effect, applications[cause].centre()).map(|event| Change { cause, event }));
             }
             let landed = match *effect {
+                Effect::Relabel { v, label } => {
+                    landing.ripple.relabel(landing.plan, landing.machine, v, label);
+                    continue;
+                }
                 Effect::Write { ref target, row, word } => landing.write(target, row, word),
                 _ => landing.carry(effect, applications[cause].centre()),
             };
@@ -96,7 +103,6 @@ impl Landing<'_, '_> {
         let Landing { plan, machine, ripple, .. } = self;
         match (target.owner, target.cell as usize) {
             _ if old == new => {}
-            (Owner::Vertex, LABEL) => ripple.relabel(plan, machine, row, old as Label, new as Label),
             (Owner::Vertex, cell) => ripple.assign(plan, machine, row, cell, new),
             (Owner::Edge, cell) => ripple.write_edge(plan, machine, row, cell, new),
         }
@@ -127,7 +133,7 @@ impl Landing<'_, '_> {
                     self.wake_receivers(message, centre, receiver);
                 }
             }
-            Effect::Write { .. } => {}
+            Effect::Relabel { .. } | Effect::Write { .. } => {}
         }
         Ok(())
     }
@@ -153,6 +159,10 @@ impl Landing<'_, '_> {
     fn event(&self, effect: &Effect, centre: Vertex) -> Option<Event<f64>> {
         let program = self.plan.instance.program;
         Some(match *effect {
+            Effect::Relabel { v, label } => {
+                let from = Some(self.machine.label(v)).filter(|&from| from != label)?;
+                Event::Relabelled { owner: Owner::Vertex, row: v, from, to: label }
+            }
             Effect::Receive { sender, channel } => {
                 let (message, fields) = self.machine.channels.letters(channel as usize).next()?;
                 Event::Received { sender, receiver: centre, letter: decode_letter(program, message, fields) }

@@ -67,14 +67,20 @@ impl Rows {
         &mut self.cells[row as usize * self.width + cell]
     }
 
-    /// Adds to one cell of each of these rows, and tells `visit` the row and its label.
+    /// Something from both ends of a row, which may lie in two lines of the cache.
     #[inline(always)]
-    pub fn add_to_each(&mut self, rows: &[u32], cell: usize, difference: Word, mut visit: impl FnMut(u32, Label)) {
+    pub fn ends(&self, row: u32) -> Word {
+        self.get(row, LABEL) ^ self.get(row, self.width - 1)
+    }
+
+    /// Adds to one cell of any row that it is given, and returns the row's label.
+    #[inline(always)]
+    pub fn adder(&mut self, cell: usize, difference: Word) -> impl FnMut(u32) -> Label {
         let (cells, width) = (&mut self.cells[..], self.width);
-        for &row in rows {
+        move |row| {
             let start = row as usize * width;
             cells[start + cell] = cells[start + cell].wrapping_add(difference);
-            visit(row, cells[start + LABEL] as Label);
+            cells[start + LABEL] as Label
         }
     }
 

@@ -15,6 +15,7 @@ mod code;
 mod compile;
 mod counted;
 mod fire;
+mod foresight;
 mod ledger;
 mod machine;
 mod plan;
@@ -29,6 +30,7 @@ mod tally;
 #[cfg(test)]
 mod tests;
 mod total;
+mod worklist;
 
 use action::Effects;
 use code::Code;
@@ -82,7 +84,7 @@ impl<'a> Engine<'a> {
             next_audit: settle::FIRST_AUDIT,
             first_state: FirstState::Unused,
             effects: Effects::default(),
-            ripple: Ripple::default(),
+            ripple: Ripple::new(plan.instance.topology().order()),
             found: Vec::new(),
         }
     }
@@ -93,6 +95,7 @@ impl<'a> Engine<'a> {
             self.machine.copy_from(&saved.0);
             self.ledger.clone_from(&saved.1);
             self.pools.copy_from(&saved.2);
+            self.pools.reseed(random);
             self.ripple.clear();
             self.now = 0.0;
             return Ok(());
@@ -119,6 +122,7 @@ impl<'a> Engine<'a> {
         plan.tallies.iter().for_each(|tally| tally.fill(machine));
         self.ledger = Ledger::new(plan);
         self.pools.clear();
+        self.pools.reseed(random);
         self.now = 0.0;
         self.settle_all(random)
     }

@@ -3,7 +3,7 @@
 use super::action::Act;
 use super::code::Code;
 use super::compile::{Compiler, Use};
-use super::counted::{Countable, CountedRule};
+use super::counted::{Countable, CountedRule, Screened};
 use super::machine::LABEL;
 use super::reader::{Reader, Subject};
 use super::rematched::RematchedRule;
@@ -53,7 +53,7 @@ pub(crate) struct Plan<'a> {
     pub(super) readers: Vec<Reader>,
 
     // Who depends on what, as positions in the lists above.
-    pub(super) counted_by_label: Vec<Vec<usize>>,
+    pub(super) counted_by_label: Vec<Vec<Screened>>,
     /// The rematched rules that receive each kind of message.
     pub(super) receivers: Vec<Vec<usize>>,
     /// The tallies whose terms take code to find. The others' follow from the label.
@@ -151,10 +151,9 @@ impl<'a> Plan<'a> {
         };
         for (position, rule) in self.counted.iter().enumerate() {
             let labels = program.rules[rule.index].pattern.given[0].labels.as_ref();
-            labels
-                .unwrap_or(&every_label)
-                .iter()
-                .for_each(|label| self.counted_by_label[label as usize].push(position));
+            labels.unwrap_or(&every_label).iter().for_each(|label| {
+                self.counted_by_label[label as usize].push(Screened { screen: rule.screen, position })
+            });
             for watch in rule.reads.iter().flat_map(|&cell| watches_of(labels, cell)) {
                 self.watches[watch].is_weighed = true;
             }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use smallvec::SmallVec;
 
 use super::sampler::Sampler;
+use crate::chance::Random;
 use crate::semantics::Clock;
 use crate::value::Vertex;
 
@@ -67,6 +68,11 @@ impl Pools {
         self.alarms.clone_from(&other.alarms);
         self.by_centre.clone_from(&other.by_centre);
         self.seats.clone_from(&other.seats);
+    }
+
+    pub fn reseed(&mut self, random: &mut Random) {
+        self.timed.reseed(random);
+        self.immediate.reseed(random);
     }
 
     #[inline]

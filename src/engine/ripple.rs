@@ -4,6 +4,7 @@ use super::machine::{LABEL, Machine, Word};
 use super::plan::Plan;
 use super::reader::{Subject, Walker};
 use super::tally::{Tally, unit};
+use super::worklist::Worklist;
 use crate::program::Label;
 use crate::semantics::Scope;
 use crate::value::{Edge, Hop, Vertex};
@@ -26,10 +27,9 @@ struct Spread {
     difference: i128,
 }
 
-#[derive(Default)]
 pub(super) struct Ripple {
-    /// The centres whose counted rules must be weighed again. One may stand here twice.
-    pub unweighed: Vec<Vertex>,
+    /// The centres whose counted rules must be weighed again.
+    pub unweighed: Worklist,
     pub walker: Walker,
     spreads: Vec<Spread>,
     /// For an edge being written: the tallies that it passed, then each holder with its difference.
@@ -38,38 +38,41 @@ pub(super) struct Ripple {
 }
 
 impl Ripple {
+    pub fn new(order: usize) -> Self {
+        let (unweighed, walker) = (Worklist::new(order), Walker::default());
+        Ripple { unweighed, walker, spreads: Vec::new(), passed: Vec::new(), crossings: Vec::new() }
+    }
+
     pub fn clear(&mut self) {
-        self.unweighed.clear();
+        self.unweighed.reset();
         self.walker.stale.clear();
     }
 
     #[inline(always)]
-    pub fn reweigh(&mut self, v: Vertex) {
-        if self.unweighed.last() != Some(&v) {
-            self.unweighed.push(v);
+    pub fn relabel(&mut self, plan: &Plan, machine: &mut Machine, v: Vertex, new: Label) {
+        let old = machine.label(v);
+        if old == new {
+            return;
         }
-    }
-
-    #[inline(always)]
-    pub fn relabel(&mut self, plan: &Plan, machine: &mut Machine, v: Vertex, old: Label, new: Label) {
+        if plan.computed_tallies.is_empty() && plan.readers.is_empty() {
+            *machine.vertices.get_mut(v, LABEL) = new.into();
+        } else {
+            self.relabel_watched(plan, machine, v, [old, new]);
+        }
         machine.census[old as usize] -= 1;
         machine.census[new as usize] += 1;
-        self.unweighed.push(v);
-        let set_label = |machine: &mut Machine| *machine.vertices.get_mut(v, LABEL) = new.into();
-        if plan.computed_tallies.is_empty() && plan.readers.is_empty() {
-            set_label(machine);
-        } else {
-            self.change_terms(plan, machine, v, &plan.computed_tallies, set_label);
-            self.wake_label_readers(plan, machine, v, [old, new]);
-        }
-        for tally in plan.tallies.iter().filter(|tally| tally.neighbour.code.is_none()) {
-            let sign = Word::from(tally.neighbour.admits(new)) - Word::from(tally.neighbour.admits(old));
+        self.unweighed.add(v);
+        for tally in &plan.tallies {
+            let sign = tally.counts_label[new as usize] - tally.counts_label[old as usize];
             self.spread(plan, machine, tally, v, (sign * unit(v)).into());
         }
         self.spread_pending(plan, machine);
     }
 
-    fn wake_label_readers(&mut self, plan: &Plan, machine: &Machine, v: Vertex, [old, new]: [Label; 2]) {
+    #[inline(never)]
+    fn relabel_watched(&mut self, plan: &Plan, machine: &mut Machine, v: Vertex, [old, new]: [Label; 2]) {
+        let set_label = |machine: &mut Machine| *machine.vertices.get_mut(v, LABEL) = new.into();
+        self.change_terms(plan, machine, v, &plan.computed_tallies, set_label);
         for (held, other) in [(old, new), (new, old)] {
             for reader in plan.watch(held, LABEL).readers.iter().map(|&reader| &plan.readers[reader]) {
                 if matches!(&reader.subject, Subject::Label(labels) if !labels.contains(other)) {
@@ -96,7 +99,7 @@ impl Ripple {
     ) {
         let watch = plan.watch(machine.label(v), cell);
         if watch.is_weighed {
-            self.reweigh(v);
+            self.unweighed.add(v);
         }
         if watch.reaches_further { self.change_watched(plan, machine, v, watch, change) } else { change(machine) }
     }
@@ -115,6 +118,7 @@ impl Ripple {
     }
 
     /// Makes a change to the row of `v`, and notes the difference that it makes to each term.
+    #[inline(always)]
     fn change_terms(
         &mut self,
         plan: &Plan,
@@ -148,12 +152,8 @@ impl Ripple {
             _ if difference == 0 => {}
             Some(is_weighed) => {
                 let holders = machine.topology.adjacency(tally.hop.reversed()).targets(from);
-                machine.vertices.add_to_each(holders, tally.cell, difference as Word, |v, label| {
-                    // A branch on the label would often be mispredicted, and keep the cache misses from overlapping.
-                    let kept = self.unweighed.len() + usize::from(is_weighed[label as usize]);
-                    self.unweighed.push(v);
-                    self.unweighed.truncate(kept);
-                });
+                let (mut add, is_weighed) = (machine.vertices.adder(tally.cell, difference as Word), &is_weighed[..]);
+                self.unweighed.add_where(holders, |v| is_weighed[add(v) as usize]);
             }
             None => self.spread_further(plan, machine, tally, from, difference),
         }

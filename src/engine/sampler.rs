@@ -2,15 +2,22 @@
 //!
 //! Entries are kept in one bucket for each power of two. A draw pretends that each weighs as much as
 //! its bucket's ceiling, and is then thinned to the true weight.
+//!
+//! Attempts come from a generator of their own, and land in the same place after a small change to
+//! the buckets. So the next few can be foreseen.
 
-use crate::chance::Random;
+use crate::chance::{Chance, Random};
 
 const EXPONENTS: usize = 2048;
 const MANTISSA_BITS: u32 = 52;
-/// A subnormal weight has no exponent to sort it by, and is given this one.
+/// A subnormal weight has no exponent to sort it by, and is drawn as this one.
 const LIGHTEST: f64 = f64::MIN_POSITIVE;
 /// Within this many buckets, the ceilings of up to 2²⁹ entries add up exactly in a float.
 const EXACT_SPAN: usize = 24;
+/// How many attempts are foreseen at once.
+const FORESEEN: usize = 16;
+/// Among fewer entries, the steps in between change too much for that.
+const FORESEEABLE: usize = 256;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Entry {
@@ -20,17 +27,25 @@ pub(super) struct Entry {
     pub tag: u32,
 }
 
-/// Bucket 0 is never used, so the default is "nowhere".
+/// What is known of a key. At weight 0 it is in no bucket.
 #[derive(Clone, Copy, Debug, Default)]
 struct Seat {
-    bucket: u32,
+    weight: f64,
+    tag: u32,
     position: u32,
 }
 
 #[derive(Debug)]
+struct Bucket {
+    keys: Vec<u32>,
+    /// Their number times the ceiling, which is exact.
+    mass: f64,
+}
+
+#[derive(Debug)]
 pub(super) struct Sampler {
-    /// By the exponent of their ceiling, as a float stores it.
-    buckets: Box<[Vec<Entry>; EXPONENTS]>,
+    /// By the exponent of their ceiling, as a float stores it. Bucket 0 is never used.
+    buckets: Box<[Bucket; EXPONENTS]>,
     /// Every bucket outside `lowest..=highest` is empty.
     lowest: usize,
     highest: usize,
@@ -39,6 +54,18 @@ pub(super) struct Sampler {
     len: usize,
     /// By key, as far as the largest key seen.
     seats: Vec<Seat>,
+    attempts: Random,
+    /// How many of the next attempts have been foreseen.
+    foreseen: usize,
+}
+
+/// Where an attempt lands.
+struct Landing<'s> {
+    keys: &'s [u32],
+    /// It may lie a little past the last key.
+    position: usize,
+    /// The weight that a key must exceed.
+    threshold: f64,
 }
 
 #[inline]
@@ -53,21 +80,32 @@ fn ceiling(bucket: usize) -> f64 {
 
 impl Sampler {
     pub fn new() -> Self {
-        let buckets = Box::new([const { Vec::new() }; EXPONENTS]);
-        Sampler { buckets, lowest: EXPONENTS, highest: 0, mass: 0.0, len: 0, seats: Vec::new() }
+        let buckets = Box::new([const { Bucket { keys: Vec::new(), mass: 0.0 } }; EXPONENTS]);
+        let attempts = Random::new(0, 0);
+        Sampler { buckets, lowest: EXPONENTS, highest: 0, mass: 0.0, len: 0, seats: Vec::new(), attempts, foreseen: 0 }
     }
 
     pub fn clear(&mut self) {
-        (self.lowest..=self.highest).for_each(|bucket| self.buckets[bucket].clear());
+        for bucket in self.lowest..=self.highest {
+            self.buckets[bucket].keys.clear();
+            self.buckets[bucket].mass = 0.0;
+        }
         self.seats.clear();
         (self.lowest, self.highest, self.mass, self.len) = (EXPONENTS, 0, 0.0, 0);
     }
 
     pub fn copy_from(&mut self, other: &Sampler) {
         self.clear();
-        (other.lowest..=other.highest).for_each(|bucket| self.buckets[bucket].clone_from(&other.buckets[bucket]));
+        for bucket in other.lowest..=other.highest {
+            self.buckets[bucket].keys.clone_from(&other.buckets[bucket].keys);
+            self.buckets[bucket].mass = other.buckets[bucket].mass;
+        }
         self.seats.clone_from(&other.seats);
         (self.lowest, self.highest, self.mass, self.len) = (other.lowest, other.highest, other.mass, other.len);
+    }
+
+    pub fn reseed(&mut self, random: &mut Random) {
+        (self.attempts, self.foreseen) = (random.fork(), 0);
     }
 
     #[inline]
@@ -75,60 +113,72 @@ impl Sampler {
         self.len == 0
     }
 
-    /// The entries whose weight is at most 1 and above a half.
+    /// The keys whose weight is at most 1 and above a half.
     #[inline]
-    pub fn units(&self) -> &[Entry] {
-        &self.buckets[bucket_of(1.0)]
+    pub fn units(&self) -> &[u32] {
+        &self.buckets[bucket_of(1.0)].keys
     }
 
     #[cfg(test)]
     pub fn entries(&self) -> impl Iterator<Item = Entry> {
-        self.buckets.iter().flatten().copied()
+        self.buckets.iter().flat_map(|bucket| &bucket.keys).map(|&key| self.entry(key))
+    }
+
+    #[inline(always)]
+    fn entry(&self, key: u32) -> Entry {
+        let Seat { weight, tag, .. } = self.seats[key as usize];
+        Entry { weight, key, tag }
+    }
+
+    #[inline(always)]
+    pub fn weight(&self, key: u32) -> f64 {
+        self.seats.get(key as usize).map_or(0.0, |seat| seat.weight)
     }
 
     /// Gives a key its weight. At weight 0 it is taken out.
     #[inline(always)]
     pub fn set(&mut self, key: u32, weight: f64, tag: u32) {
-        let seat = self.seats.get(key as usize).copied().unwrap_or_default();
-        if weight == 0.0 {
-            if seat.bucket != 0 {
-                self.unseat(seat);
-                self.seats[key as usize] = Seat::default();
+        let Some(seat) = self.seats.get_mut(key as usize) else { return self.set_unseen(key, weight, tag) };
+        let (from, to, position) = (bucket_of(seat.weight), bucket_of(weight), seat.position);
+        (seat.weight, seat.tag) = (weight, tag);
+        if from == to {
+            return;
+        }
+        if to != 0 {
+            let bucket = &mut self.buckets[to];
+            seat.position = bucket.keys.len() as u32;
+            bucket.keys.push(key);
+            bucket.mass += ceiling(to);
+            self.mass += ceiling(to);
+            self.len += 1;
+            if !(self.lowest..=self.highest).contains(&to) {
+                (self.lowest, self.highest) = (self.lowest.min(to), self.highest.max(to));
             }
-            return;
         }
-        let entry = Entry { weight: if weight < LIGHTEST { LIGHTEST } else { weight }, key, tag };
-        let bucket = bucket_of(entry.weight);
-        if seat.bucket as usize == bucket {
-            self.buckets[bucket][seat.position as usize] = entry;
-            return;
+        if from != 0 {
+            let bucket = &mut self.buckets[from];
+            bucket.keys.swap_remove(position as usize);
+            if let Some(&moved) = bucket.keys.get(position as usize) {
+                self.seats[moved as usize].position = position;
+            }
+            bucket.mass -= ceiling(from);
+            self.mass -= ceiling(from);
+            self.len -= 1;
         }
-        if seat.bucket != 0 {
-            self.unseat(seat);
-        } else if key as usize >= self.seats.len() {
-            self.seats.resize(key as usize + 1, Seat::default());
-        }
-        self.seats[key as usize] = Seat { bucket: bucket as u32, position: self.buckets[bucket].len() as u32 };
-        self.buckets[bucket].push(entry);
-        (self.lowest, self.highest) = (self.lowest.min(bucket), self.highest.max(bucket));
-        self.mass += ceiling(bucket);
-        self.len += 1;
     }
 
-    #[inline(always)]
-    fn unseat(&mut self, seat: Seat) {
-        let bucket = &mut self.buckets[seat.bucket as usize % EXPONENTS];
-        let last = bucket[bucket.len() - 1];
-        bucket.swap_remove(seat.position as usize);
-        self.seats[last.key as usize].position = seat.position;
-        self.mass -= ceiling(seat.bucket as usize);
-        self.len -= 1;
+    #[inline(never)]
+    fn set_unseen(&mut self, key: u32, weight: f64, tag: u32) {
+        if weight != 0.0 {
+            self.seats.resize(key as usize + 1, Seat::default());
+            self.set(key, weight, tag);
+        }
     }
 
     #[cold]
     fn add_up_afresh(&mut self) {
-        let used = (self.lowest..=self.highest).filter(|&bucket| !self.buckets[bucket].is_empty());
-        self.mass = used.clone().map(|bucket| self.buckets[bucket].len() as f64 * ceiling(bucket)).sum();
+        let used = (self.lowest..=self.highest).filter(|&bucket| !self.buckets[bucket].keys.is_empty());
+        self.mass = used.clone().map(|bucket| self.buckets[bucket].mass).sum();
         (self.lowest, self.highest) = used.fold((EXPONENTS, 0), |(lowest, _), bucket| (lowest.min(bucket), bucket));
     }
 
@@ -154,29 +204,66 @@ impl Sampler {
         }
         loop {
             on_attempt(random);
-            let mut point = random.unit() * self.mass;
-            for bucket in self.lowest..self.highest + 1 {
-                let entries = &self.buckets[bucket % EXPONENTS];
-                let mass = f64::from(entries.len() as u32) * ceiling(bucket);
-                if point < mass {
-                    // Both scalings are by powers of two, and so exact.
-                    let position = (point * ceiling(2 * bucket_of(1.0) - bucket)) as i64;
-                    let entry = entries[position as usize];
-                    if point - position as f64 * ceiling(bucket) < entry.weight {
-                        return entry;
-                    }
-                    break;
-                }
-                point -= mass;
+            self.foreseen = self.foreseen.saturating_sub(1);
+            let (point, bits) = (self.attempts.unit(), self.attempts.bits());
+            let Landing { keys, position, threshold } = self.landing(point, bits);
+            let key = match keys.get(position) {
+                Some(&key) => key,
+                None if keys.is_empty() => continue,
+                None => keys[random.schedule(keys.len())],
+            };
+            let entry = self.entry(key);
+            if threshold < entry.weight.max(LIGHTEST) {
+                return entry;
             }
         }
     }
+
+    /// `point` chooses the bucket, and `bits` the rest.
+    #[inline(always)]
+    fn landing(&self, point: f64, bits: u64) -> Landing<'_> {
+        let (mut point, mut bucket) = (point * self.mass, self.lowest);
+        for lighter in &self.buckets[self.lowest..self.highest] {
+            if point < lighter.mass {
+                break;
+            }
+            (point, bucket) = (point - lighter.mass, bucket + 1);
+        }
+        let keys = &self.buckets[bucket % EXPONENTS].keys;
+        let scaled = u128::from(bits) * rounded_up(keys.len()) as u128;
+        let fraction = (scaled as u64 >> 11) as f64 / (1u64 << 53) as f64;
+        Landing { keys, position: (scaled >> 64) as usize, threshold: fraction * ceiling(bucket) }
+    }
+
+    /// Whether it is time to call [`Sampler::foresee`].
+    #[inline(always)]
+    pub fn has_news(&self) -> bool {
+        self.len >= FORESEEABLE && self.foreseen == 0
+    }
+
+    /// The keys that the next attempts would meet if nothing changed. The sampler is not empty.
+    #[inline(always)]
+    pub fn foresee(&mut self) -> [u32; FORESEEN] {
+        self.foreseen = FORESEEN;
+        let mut attempts = self.attempts.clone();
+        let places: [_; FORESEEN] = std::array::from_fn(|_| {
+            let Landing { keys, position, .. } = self.landing(attempts.unit(), attempts.bits());
+            keys.get(position)
+        });
+        places.map(|place| place.copied().unwrap_or(0))
+    }
+}
+
+/// A length rounded up to its first six binary digits, so that a long one seldom changes.
+#[inline(always)]
+fn rounded_up(length: usize) -> usize {
+    let low_digits = (1 << (length >> 5 | 1).ilog2()) - 1;
+    (length + low_digits) & !low_digits
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::chance::Chance;
 
     fn assert_draws_follow(sampler: &mut Sampler, weights: &[f64]) {
         const DRAWS: usize = 100_000;
@@ -202,6 +289,29 @@ mod tests {
             (0..).zip(weights).for_each(|(key, &weight)| sampler.set(key, weight, 0));
             assert_draws_follow(&mut sampler, weights);
         }
+    }
+
+    #[test]
+    fn every_key_of_a_bucket_whose_length_is_rounded_up_is_equally_likely() {
+        let weights: Vec<_> = (0..200).map(|key| if key < 129 { 0.75 } else { 3.0 }).collect();
+        assert_eq!((rounded_up(129), rounded_up(71)), (132, 72));
+        let mut sampler = Sampler::new();
+        (0..).zip(&weights).for_each(|(key, &weight)| sampler.set(key, weight, 0));
+        assert_draws_follow(&mut sampler, &weights);
+    }
+
+    #[test]
+    fn foresight_is_right_after_a_small_change_and_alters_no_draw() {
+        let draws = |foresees: bool| {
+            let (mut sampler, mut random) = (Sampler::new(), Random::new(3, 0));
+            (0..10_000).for_each(|key| sampler.set(key, 1.0, 0));
+            let foreseen = foresees.then(|| sampler.foresee());
+            (9990..10_000).for_each(|key| sampler.set(key, 0.0, 0));
+            ([(); FORESEEN].map(|()| sampler.draw(&mut random).key), foreseen)
+        };
+        let (drawn, foreseen) = draws(true);
+        assert_eq!(drawn, draws(false).0);
+        assert!(drawn.iter().zip(foreseen.unwrap()).filter(|&(&a, b)| a == b).count() >= FORESEEN - 1);
     }
 
     #[test]

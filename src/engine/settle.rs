@@ -3,11 +3,13 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use super::Engine;
+use super::counted::Screened;
 use super::machine::real;
 use super::reader::{Part, Stale, Subject};
 use super::rematched::{Gate, Pace};
 use crate::chance::Random;
 use crate::limits::{self, Limit};
+use crate::program::CENTRE;
 use crate::semantics::{Application, Clock, Origin, RunError, Scope, View};
 use crate::value::Vertex;
 
@@ -55,19 +57,23 @@ impl Engine<'_> {
         while self.ledger.next_change_of_top().is_some() {}
         self.enrol_unsettled(random)?;
         self.ripple.clear();
-        self.ripple.unweighed.extend(self.machine.topology.vertices());
+        self.machine.topology.vertices().for_each(|v| self.ripple.unweighed.add(v));
         self.weigh_unweighed()
     }
 
     /// Gives centres the weight of their counted rules.
+    #[inline(always)]
     fn weigh_unweighed(&mut self) -> Result<(), RunError> {
-        let Engine { plan, machine, pools, ripple, .. } = self;
-        for &v in &ripple.unweighed {
+        let Engine { plan, ref mut machine, ref mut pools, ref mut ripple, .. } = *self;
+        for v in ripple.unweighed.drain() {
             let (mut timed, mut immediate) = (Share::NONE, Share::NONE);
-            let positions = &plan.counted_by_label[machine.label(v) as usize];
-            for &position in positions {
+            let rules = &plan.counted_by_label[machine.label(v) as usize];
+            for &Screened { ref screen, position } in rules {
+                if !screen.holds_at(machine, Some((CENTRE, v))) {
+                    continue;
+                }
                 let rule = &plan.counted[position];
-                match rule.weight(machine, v) {
+                match rule.screened_weight(machine, v) {
                     0.0 => {}
                     weight if rule.is_immediate => immediate.add(position, weight),
                     weight => timed.add(position, weight),
@@ -75,7 +81,7 @@ impl Engine<'_> {
             }
             if machine.fault.is_some() {
                 machine.fault = None;
-                positions.iter().try_for_each(|&position| plan.counted[position].check(machine, v))?;
+                rules.iter().try_for_each(|it| plan.counted[it.position].check(machine, v))?;
             }
             if plan.view == View::Centres {
                 timed.weight = f64::from(timed.weight > 0.0 || !pools.at_centre(v).is_empty());
@@ -85,7 +91,6 @@ impl Engine<'_> {
                 pools.set_immediate(v, immediate.weight, immediate.tag);
             }
         }
-        ripple.unweighed.clear();
         Ok(())
     }
 
@@ -151,7 +156,7 @@ impl Engine<'_> {
                 self.found.sort_unstable_by(|a, b| a.0.cmp(&b.0));
                 self.ledger.replace((rule, unit, site), self.found.drain(..), &mut self.pools);
                 if self.plan.view == View::Centres {
-                    self.ripple.reweigh(v);
+                    self.ripple.unweighed.add(v);
                 }
             }
         }
@@ -207,7 +212,7 @@ impl Engine<'_> {
                 _ if pools.holds(id) => {}
                 Pace::Rate => {
                     pools.enrol_at(id, centre);
-                    ripple.reweigh(centre);
+                    ripple.unweighed.add(centre);
                 }
                 Pace::Immediate => pools.enrol(id, Clock::Immediate),
                 Pace::Lifetime(lifetime) => {

@@ -25,6 +25,8 @@ pub(super) struct Tally {
     pub edge: Option<Filter>,
     /// The cells of the neighbour that its term depends on, besides its label.
     pub reads: Vec<usize>,
+    /// By label, 1 where that alone makes a neighbour count, and else 0.
+    pub counts_label: Vec<Word>,
     /// By label, whether a counted rule reads it; present where it is a plain count through every
     /// edge that nothing else reads, so that a difference ends in the neighbours' rows.
     pub weighed_under: Option<Vec<bool>>,
@@ -60,10 +62,7 @@ impl Filter {
         match &self.code {
             _ if !self.admits(label) => 0,
             None => 1,
-            Some(code) => {
-                machine.bind(self.slot, row);
-                code.run(machine)
-            }
+            Some(code) => code.run_at(machine, Some((self.slot, row))),
         }
     }
 }

@@ -18,12 +18,14 @@ impl Policy for Clocks {
             return step.applications.push(immediate);
         }
         // Exponential clocks have no memory, so a race that an alarm cuts short is simply run again.
-        let ring = agenda.race(chance).map(|(application, wait)| (application, agenda.now() + wait));
-        let first = match (ring, agenda.first_alarm(chance)) {
-            (Some(ring), Some(alarm)) => Some(if ring.1 < alarm.1 { ring } else { alarm }),
-            (ring, alarm) => ring.or(alarm),
-        };
-        if let Some((application, time)) = first {
+        let alarm = agenda.first_alarm(chance);
+        if let Some((application, wait)) = agenda.race(chance) {
+            step.time = agenda.now() + wait;
+            if alarm.as_ref().is_none_or(|(_, time)| step.time < *time) {
+                return step.applications.push(application);
+            }
+        }
+        if let Some((application, time)) = alarm {
             step.applications.push(application);
             step.time = time;
         }

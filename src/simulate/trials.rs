@@ -104,12 +104,14 @@ impl<P: Policy + Clone + Sync> Simulation<'_, P> {
         let queue = Queue { next: start.into(), end: end.into(), done: start.into() };
         let work = || self.work(numbers, &queue, crew);
         let (summaries, halts): (Vec<_>, Vec<_>) = thread::scope(|scope| {
-            // If the system grants fewer threads, those that it grants do all the work.
+            // What this thread allocates lies beside the plan, and writes there would take lines of the cache
+            // from the others. So it works only alone: if one is asked for, or the system grants no other.
+            let wanted = Some((end - start).min(crew.threads as u64)).filter(|&wanted| wanted > 1).unwrap_or(0);
             let spawn = |_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work).ok();
-            let helpers: Vec<_> = (1..(end - start).min(crew.threads as u64)).map_while(spawn).collect();
-            let own = work();
+            let helpers: Vec<_> = (0..wanted).map_while(spawn).collect();
+            let own = helpers.is_empty().then(work);
             let theirs = helpers.into_iter().map(|helper| helper.join().unwrap_or_else(|panic| resume_unwind(panic)));
-            theirs.chain([own]).unzip()
+            theirs.chain(own).unzip()
         });
         match halts.into_iter().flatten().min_by_key(|&(position, _)| position) {
             None => {
