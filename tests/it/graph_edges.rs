@@ -36,6 +36,14 @@ fn any_separator_header_and_padding() {
             "The roads of the town\nsource target\na b\nb c",
             "source,target\na,b\nsource,target\nb,c",
             "Source,Target,Type\na,b,Undirected\nb,c,Undirected",
+            "# time,source,target\n100,a,b\n200,b,c",
+            "# time source target\n100 a b\n200 b c",
+            "#,source,target\n1,a,b\n2,b,c",
+            "#\tsource\ttarget\na\tb\nb\tc",
+            "# from Ann to Bob\na b 1 1\nb c 1 2",
+            "Source,Target\r\na,b\r\n\u{feff}Source,Target\r\nb,c\r\n",
+            "a,b\n\u{feff}b,c",
+            "source;target;weight\na;b;1.200\nb;c;0.5",
         ],
     );
     assert_all_read_as("1-2 2-03", &["1 2\t7\n2 03\t8", "1;2;0,5\n2;03;1,5", "1\t2\t0,5\n2\t03\t1,5"]);
@@ -88,6 +96,7 @@ fn an_adjacency_matrix_is_refused() {
         "a b c\na 0 1 0\nb 1 0 1\nc 0 1 0",
         "a,b,c\n0,1,0\n1,0,1\n0,1,0",
         "a 0 1 0\nb 1 0 1\nc 0 1 0",
+        ",a,b,c\na,,x,\nb,x,,x\nc,,x,",
     ];
     assert_refused(Format::Edges, &matrices.map(|text| (text, "adjacency matrix")));
     assert_all_read_as("1-2 2-3 3-4", &["1 2 5\n2 3 1\n3 4 2"]);
@@ -104,6 +113,13 @@ fn what_cannot_be_read_safely_is_refused() {
             ("a b c\nb c\nc", "adjacency list"),
             ("Brest Rennes\nSaint Malo Brest", "name with spaces"),
             ("a,b\n#N/A,c", "spreadsheet's error"),
+            ("source,target\na,#N/A", "spreadsheet's error"),
+            ("[0, 1]\n[1, 2]", "punctuation"),
+            ("{0, 1},\n{1, 2},", "punctuation"),
+            ("[0 1]\n[1 2]", "punctuation"),
+            ("A: B, C\nB: A, C\nC: A, B", "adjacency list"),
+            (",0,1\n0,5,6\n1,6,7", "row numbers"),
+            ("source,target,type\na,b,Mutual\nb,c,Directed", "both directed and"),
             ("a -> b\nb -> c", "punctuation"),
             ("a b;\nb c;", "punctuation"),
             ("0: 1 2\n1: 0 2", "punctuation"),
@@ -123,6 +139,9 @@ fn a_doubtful_row_gets_a_warning() {
     for (text, words) in [
         ("u v\n1 2\n2 3", "may be a header"),
         ("node1,node2\na,b\nb,c", "may be a header"),
+        ("0,1\nAnn,Bob\nBob,Cy", "may be a header"),
+        ("Source,Target\n1,2\n,\nId,Label\n1,Ann", "a table of vertices"),
+        ("source;target;weight\na;b;1.200\nb;c;800", "may set thousands apart"),
         ("4 3\n1 2\n2 3\n3 4", "the numbers of vertices and edges"),
         ("1 2 3\n2 4", "not as an adjacency list"),
     ] {
@@ -156,6 +175,7 @@ fn what_may_be_another_kind_of_file_is_never_read_in_silence() {
         (Format::Edges, "Lyon,Brest\nLYON,Paris", "`Lyon` and `LYON` are two vertices"),
         (Format::Edges, "source;target;weight\na;b;1.234\nb;c;1,5", "`1.234` is read as a decimal"),
         (Format::Edges, "1 a\n2 b\n#\n1 2", "TGF"),
+        (Format::Gml, "graph [ node [ id 1 ] node [ id 2 isGroup 1 ] ]", "group of yEd"),
         (Format::Dot, "graph { a – b }", "`–` is read as the name"),
         (Format::Dot, "graph { “a b” -- c }", "`“a` is read as the name"),
     ] {

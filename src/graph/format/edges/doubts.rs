@@ -10,14 +10,32 @@ use crate::graph::builder::Builder;
 use crate::graph::format::File;
 use crate::graph::quoted;
 
+const ONE_EDGE: &str = "save the graph with one edge on each row";
 const ADD_HEADER: &str = "if these rows are edges, put a header above them that begins with `source` and `target`";
 
-pub(super) fn refuse_matrix(file: File, layout: &Layout) -> Result<()> {
+/// Refuses a table without a header whose shape says that its first two columns are not the ends of edges.
+pub(super) fn refuse_other_tables(file: File, layout: &Layout) -> Result<()> {
     let rows = || Rows::new(file, layout.separator).filled().skip_while(|row| row.span.start < layout.start);
+    let Some(first) = rows().next() else { return Ok(()) };
+    let is_listing = |row: Row| row.cell(0).contains(": ") && !row.has_quotes(file);
+    let (message, hint) = if is_matrix(rows) {
+        ("this looks like an adjacency matrix, not an edge list", format!("{ONE_EDGE}; {ADD_HEADER}"))
+    } else if layout.separator == b',' && rows().all(is_listing) {
+        ("this looks like an adjacency list, not an edge list", format!("{ONE_EDGE}; {ADD_HEADER}"))
+    } else if first.cell(0).is_empty() && first.cells.len() > 2 {
+        let hint = "call the two columns that hold the ends of the edges `source` and `target`";
+        ("this looks like a header, over a first column of row numbers", hint.to_owned())
+    } else {
+        return Ok(());
+    };
+    Err(file.error(first.span, message).with_hint(hint).into())
+}
+
+fn is_matrix<'a, I: Iterator<Item = Row<'a>>>(rows: impl Fn() -> I) -> bool {
     let width = rows().take(2).map(|row| row.cells.len()).max().unwrap_or(0);
     let height = rows().take(width + 2).count();
     // The first row and the first column may each hold the names of the vertices.
-    let is_matrix = |(top, left): (usize, usize)| {
+    let has_square = |(top, left): (usize, usize)| {
         let n = height.saturating_sub(top);
         let (mut is_binary, mut has_loop) = (true, false);
         let is_numeric = n >= 3
@@ -32,19 +50,17 @@ pub(super) fn refuse_matrix(file: File, layout: &Layout) -> Result<()> {
         // A few edges with a few columns make a square too.
         is_numeric && (is_binary || !has_loop || n > 4)
     };
-    match rows().next() {
-        Some(first) if [(0, 0), (1, 1), (1, 0), (0, 1)].into_iter().any(is_matrix) => {
-            let error = file.error(first.span, "this looks like an adjacency matrix, not an edge list");
-            Err(error.with_hint(format!("save the graph with one edge on each row; {ADD_HEADER}")).into())
-        }
-        _ => Ok(()),
-    }
+    let has_same_names = |top: Row| {
+        let side = rows().skip(1).map(|mut row| row.cells.swap_remove(0));
+        top.cell(0).is_empty() && top.cells.len() > 3 && side.eq(top.cells.into_iter().skip(1))
+    };
+    [(0, 0), (1, 1), (1, 0), (0, 1)].into_iter().any(has_square) || rows().next().is_some_and(has_same_names)
 }
 
-/// Refuses a row that begins with a spreadsheet's error value, and so passes for a comment.
-pub(super) fn refuse_error_value(file: File, row: &Row) -> Result<()> {
+/// Refuses a name, or a row that passes for a comment, if it begins with a spreadsheet's error value.
+pub(super) fn refuse_error_value(file: File, row: &Row, text: &str) -> Result<()> {
     const ERRORS: [&str; 7] = ["#N/A", "#REF!", "#DIV/0!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!"];
-    match ERRORS.iter().find(|error| file.text[row.span.clone()].starts_with(*error)) {
+    match ERRORS.iter().find(|error| text.starts_with(*error)) {
         Some(error) => {
             let error = file.error(row.span.clone(), format!("`{error}` is a spreadsheet's error, not a vertex"));
             Err(error.with_hint("mend the cell, or remove the row").into())
@@ -53,12 +69,12 @@ pub(super) fn refuse_error_value(file: File, row: &Row) -> Result<()> {
     }
 }
 
-/// Refuses `a -> b` and `a b;`, whose marks would become names.
-pub(super) fn refuse_marks(file: File, row: &Row) -> Result<()> {
+/// Refuses `a -> b`, `a b;` and `[a, b]`, whose marks would become names.
+pub(super) fn refuse_marks(file: File, separator: u8, row: &Row) -> Result<()> {
     let is_arrow = row.cells.len() > 2 && matches!(row.cell(1), "-" | "--" | "->" | "<-" | "<->" | "=>" | "→" | ":");
-    let is_unquoted = || !file.text[row.span.clone()].contains('"');
     let has_mark = row.cell(0).ends_with([',', ';', ':']) || row.cell(1).ends_with([',', ';']);
-    if (is_arrow || has_mark) && is_unquoted() {
+    let opens_bracket = row.cell(0).starts_with(['[', '{']) && !row.cell(0).contains([']', '}']);
+    if (separator == BLANKS && (is_arrow || has_mark) || opens_bracket) && !row.has_quotes(file) {
         let error = file.error(row.span.clone(), "this row has punctuation besides the names of two vertices");
         return Err(error.with_hint("write `a b`, or put the names in quotes; `graph { a -- b }` is DOT").into());
     }
@@ -85,6 +101,13 @@ pub(super) fn dropped_words(file: File, row: &Row) -> Option<Diagnostic> {
     let message = format!("this row is read as an edge between {a} and {b}, and {} is left out", quoted(third));
     let hint = "put a header above the rows that names the columns `source` and `target`, and quote a name with spaces";
     Some(file.warning(row.span.clone(), message).with_hint(hint))
+}
+
+/// Warns of a row that reads like the header of a table of vertices, which some put under the edges.
+pub(super) fn second_table(file: File, row: &Row) -> Option<Diagnostic> {
+    let is = |column, title| row.cell(column).eq_ignore_ascii_case(title);
+    let warning = || file.warning(row.span.clone(), "this row is read as an edge, but may begin a table of vertices");
+    (is(0, "id") && (is(1, "label") || is(1, "name"))).then(|| warning().with_hint("keep only the edges in this file"))
 }
 
 /// Warns of a comment below the header that is written like the rows around it, as `#rust,#go` is.
@@ -136,25 +159,30 @@ fn fold(name: &str) -> Option<String> {
     may_differ.then(|| name.trim().to_lowercase().nfc().collect()).filter(|plain| plain != name)
 }
 
-/// Warns of `1.234` in a file with decimal commas, where it may mean 1234.
-pub(super) fn thousands(file: File, row: &Row) -> Option<Diagnostic> {
-    let is_grouped =
-        |cell: &str| number(cell).is_some() && cell.split_once('.').is_some_and(|(_, part)| part.len() == 3);
-    let cell = row.cells.iter().skip(2).find(|cell| is_grouped(cell))?;
-    let message = format!("{} is read as a decimal, but other rows have decimal commas", quoted(cell));
-    Some(file.warning(row.span.clone(), message).with_hint("save the numbers without a separator of thousands"))
+/// Whether a number with a point, such as `1.234`, could be a whole one with its thousands set apart.
+pub(super) fn may_be_grouped(cell: &str) -> bool {
+    let parts = cell.trim_start_matches('-').split_once('.');
+    parts.is_some_and(|(whole, part)| (1..=3).contains(&whole.len()) && !whole.starts_with('0') && part.len() == 3)
+}
+
+pub(super) fn thousands(file: File, row: &Row, cell: &str) -> Diagnostic {
+    let message =
+        format!("{} is read as a decimal, but between semicolons a point may set thousands apart", quoted(cell));
+    file.warning(row.span.clone(), message).with_hint("save the numbers without a separator of thousands")
 }
 
 /// Warns of a first row that was read as an edge, but looks like a header or like the graph's size.
 pub(super) fn first_row(file: File, first: &Row, rows: usize, builder: &Builder) -> Option<Diagnostic> {
     let [a, b] = [first.cell(0), first.cell(1)];
+    let is_apart = || builder.ends().len() > 1 && builder.ends()[1..].iter().all(|&(tail, head)| tail.min(head) > 1);
+    let others_are_numbers =
+        || builder.names.iter().flat_map(|names| names.iter().skip(2)).all(|name| number(name).is_some());
     let likeness = match (number(a), number(b)) {
         (None, None) => {
-            let others = builder.ends().get(1..).filter(|others| !others.is_empty())?;
-            let is_apart = others.iter().all(|&(tail, head)| tail.min(head) > 1);
-            let others_are_numbers = builder.names.as_ref()?.iter().skip(2).all(|name| number(name).is_some());
-            (is_apart && (others_are_numbers || a.len() + b.len() >= 6)).then_some("a header or a title")
+            (is_apart() && (others_are_numbers() || a.len() + b.len() >= 6)).then_some("a header or a title")
         }
+        // pandas numbers the columns that have no names.
+        (Some(0.0), Some(1.0)) if is_apart() && !others_are_numbers() => Some("a header"),
         (Some(vertices), Some(edges)) => {
             let order = f64::from(builder.vertex_count());
             let fits = rows > 2 && edges == (rows - 1) as f64 && (vertices == order || vertices + 1.0 == order);

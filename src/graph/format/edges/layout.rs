@@ -27,8 +27,10 @@ impl<'a> Layout<'a> {
         let mut samples: [Sample; 5] =
             SEPARATORS.map(|it| (it, Rows::new(file, it).filled().take(SAMPLE_ROWS).collect()));
         let headers = samples.iter().filter_map(|(separator, rows)| {
+            // Between spaces, `Roads from Brest to Paris` is a title.
+            let is_plausible = |&[tail, head]: &[usize; 2]| *separator != BLANKS || tail + head == 1;
             let (index, ends) =
-                (0..).zip(rows).find_map(|(index, row)| Some((index, end_columns(row, *separator)?)))?;
+                (0..).zip(rows).find_map(|(index, row)| Some((index, end_columns(row).filter(is_plausible).min()?)))?;
             Some((*separator, &rows[..index], &rows[index], ends))
         });
         let Some((separator, above, header, ends)) = headers.min_by_key(|(.., row, ends)| (row.span.start, ends[0]))
@@ -36,7 +38,8 @@ impl<'a> Layout<'a> {
             samples.iter_mut().for_each(|sample| drop_title(file, sample));
             let (separator, rows) = best_sample(&samples);
             let start = rows.first().map_or(0, |row| row.span.start);
-            return Ok(Layout { separator: *separator, header: None, ends: [0, 1], start });
+            let (header, ends) = rows.first().and_then(|first| commented_header(file, *separator, first)).unzip();
+            return Ok(Layout { separator: *separator, header, ends: ends.unwrap_or([0, 1]), start });
         };
         // What is above the header is a title, unless it could be an edge.
         let is_edge =
@@ -61,11 +64,17 @@ impl<'a> Layout<'a> {
 }
 
 /// Where a header has the two ends of an edge. A spreadsheet may put other columns first.
-fn end_columns(row: &Row, separator: u8) -> Option<[usize; 2]> {
+fn end_columns(row: &Row) -> impl Iterator<Item = [usize; 2]> {
     let column = |title: &str| row.cells.iter().position(|cell| cell.trim().eq_ignore_ascii_case(title));
-    let found = END_TITLES.iter().filter_map(|[tail, head]| Some([column(tail)?, column(head)?]));
-    // Between spaces, `Roads from Brest to Paris` is a title.
-    found.filter(|&[tail, head]| separator != BLANKS || tail + head == 1).min()
+    END_TITLES.iter().filter_map(move |[tail, head]| Some([column(tail)?, column(head)?]))
+}
+
+/// NumPy writes its header as a comment, and a spreadsheet's first column may be called `#`.
+fn commented_header<'a>(file: File<'a>, separator: u8, first: &Row) -> Option<(Row<'a>, [usize; 2])> {
+    let above = Rows::new(file, separator).all().take_while(|row| row.span.start < first.span.start);
+    let header = Rows::uncommented(file, separator, &above.filter(|row| row.comment.is_some()).last()?)?;
+    let ends = end_columns(&header).filter(|&[tail, head]| separator != BLANKS || tail.abs_diff(head) == 1).min()?;
+    (header.cells.len() == first.cells.len()).then_some((header, ends))
 }
 
 /// Without a header, a title shows only as a spreadsheet saves it: lone cells in a wider table, then an empty row.

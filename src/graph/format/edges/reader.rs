@@ -1,7 +1,7 @@
 //! Reads the rows of an edge list into a graph.
 
 use super::layout::Layout;
-use super::rows::{BLANKS, Row, Rows, dictionary_entries};
+use super::rows::{Row, Rows, dictionary_entries};
 use super::{VERTEX_COMMENT, cell_text, doubts, has_decimal_comma, number};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::graph::attributes::Key;
@@ -13,7 +13,7 @@ use crate::value::{Edge, Vertex};
 pub(in crate::graph::format) fn read(file: File, limit: SizeLimit) -> Result<Builder> {
     let layout = Layout::of(file)?;
     if layout.header.is_none() {
-        doubts::refuse_matrix(file, &layout)?;
+        doubts::refuse_other_tables(file, &layout)?;
     }
     let mut rows = Rows::new(file, layout.separator);
     let mut reader = Reader::new(file, layout, limit)?;
@@ -34,7 +34,7 @@ struct Reader<'a> {
     builder: Builder,
     /// The attribute that each column of the header holds.
     keys: Vec<Option<Key>>,
-    /// Gephi's column that says `Directed` or `Undirected`.
+    /// Gephi's column that says `Directed`, `Undirected` or `Mutual`.
     type_column: Option<usize>,
     directed: Option<bool>,
     /// KONECT numbers each side of a bipartite graph from 1.
@@ -45,6 +45,7 @@ struct Reader<'a> {
     doubt: Option<Diagnostic>,
     thousands: Option<Diagnostic>,
     has_decimal_commas: bool,
+    has_decimal_points: bool,
     is_uneven: bool,
 }
 
@@ -76,13 +77,14 @@ impl<'a> Reader<'a> {
             doubt: None,
             thousands: None,
             has_decimal_commas: false,
+            has_decimal_points: false,
             is_uneven: false,
         })
     }
 
     /// Above the first edge, a comment may describe the graph, in our words or those of SNAP or KONECT.
     fn comment(&mut self, row: &Row, comment: &str) -> Result<()> {
-        doubts::refuse_error_value(self.file, row)?;
+        doubts::refuse_error_value(self.file, row, &self.file.text[row.span.clone()])?;
         if self.doubt.is_none() {
             self.doubt = doubts::commented_edge(self.file, &self.layout, row)
                 .or_else(|| doubts::list_of_vertices(self.file, row, &self.builder));
@@ -135,6 +137,9 @@ impl<'a> Reader<'a> {
                 self.file.error(row.span.clone(), message).with_hint(hint).into()
             });
         }
+        if name.starts_with('#') && !row.has_quotes(self.file) {
+            doubts::refuse_error_value(self.file, row, name)?;
+        }
         if self.has_two_sides {
             self.builder.vertex(&format!("{}{name}", ["L", "R"][end]))
         } else {
@@ -151,27 +156,40 @@ impl<'a> Reader<'a> {
                 format!("name every column, and put a cell that holds {} in quotes", self.layout.separator_name());
             return Err(self.file.error(row.span.clone(), message).with_hint(hint).into());
         }
-        if self.layout.header.is_none() && separator == BLANKS {
-            doubts::refuse_marks(self.file, row)?;
+        if self.layout.header.is_none() {
+            doubts::refuse_marks(self.file, separator, row)?;
         }
         if self.layout.header.is_none() && row.cells.len() != first.cells.len() && !self.is_uneven {
             self.builder.warnings.push(doubts::uneven(self.file, separator, first, row)?);
             self.is_uneven = true;
         }
-        if self.layout.header.is_none() && self.doubt.is_none() {
-            self.doubt = doubts::dropped_words(self.file, row);
+        if self.doubt.is_none() {
+            self.doubt = match self.layout.header {
+                Some(_) => doubts::second_table(self.file, row),
+                None => doubts::dropped_words(self.file, row),
+            };
         }
         if separator == b';' {
-            self.has_decimal_commas |= row.cells.iter().skip(2).any(|cell| has_decimal_comma(cell));
-            self.thousands = self.thousands.take().or_else(|| doubts::thousands(self.file, row));
+            row.cells.iter().skip(2).for_each(|cell| self.note_decimal_mark(row, cell));
         }
         Ok(())
+    }
+
+    fn note_decimal_mark(&mut self, row: &Row, cell: &str) {
+        self.has_decimal_commas |= has_decimal_comma(cell);
+        match cell.contains('.') && number(cell).is_some() {
+            true if doubts::may_be_grouped(cell) => {
+                self.thousands.get_or_insert_with(|| doubts::thousands(self.file, row, cell));
+            }
+            has_point => self.has_decimal_points |= has_point,
+        }
     }
 
     fn note_direction(&mut self, row: &Row) -> Result<()> {
         let kind = self.type_column.map_or("", |column| row.cell(column));
         let directed = kind.eq_ignore_ascii_case("directed");
-        if (directed || kind.eq_ignore_ascii_case("undirected")) && *self.directed.get_or_insert(directed) != directed {
+        let undirected = kind.eq_ignore_ascii_case("undirected") || kind.eq_ignore_ascii_case("mutual");
+        if (directed || undirected) && *self.directed.get_or_insert(directed) != directed {
             return Err(declared::mixed(self.file, row.span.clone()).into());
         }
         Ok(())
@@ -203,7 +221,7 @@ impl<'a> Reader<'a> {
         }
         let twins = doubts::twins(self.file, &self.builder);
         self.builder.warnings.extend(self.doubt.into_iter().chain(twins));
-        self.builder.warnings.extend(self.thousands.filter(|_| self.has_decimal_commas));
+        self.builder.warnings.extend(self.thousands.filter(|_| self.has_decimal_commas || !self.has_decimal_points));
         self.builder.directed = self.directed == Some(true);
         self.builder
     }

@@ -26,6 +26,11 @@ impl Row<'_> {
     pub fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", |cell| cell)
     }
+
+    /// Quotes say that a name is meant as it stands.
+    pub fn has_quotes(&self, file: File) -> bool {
+        file.text[self.span.clone()].contains('"')
+    }
 }
 
 pub(super) struct Rows<'a> {
@@ -39,18 +44,32 @@ impl<'a> Rows<'a> {
         Rows { file, separator, at: 0 }
     }
 
+    /// The words of a comment, as cells.
+    pub fn uncommented(file: File<'a>, separator: u8, comment: &Row) -> Option<Row<'a>> {
+        let (mut rows, mut row) = (Rows { file, separator, at: comment.span.start }, Row::default());
+        rows.skip(|byte| matches!(byte, b' ' | b'#' | b'%'));
+        rows.cells(&mut row).ok()?;
+        Some(Row { span: comment.span.clone(), ..row })
+    }
+
     /// The rows that have cells, up to the first error.
-    pub fn filled(mut self) -> impl Iterator<Item = Row<'a>> {
-        let next = move || {
+    pub fn filled(self) -> impl Iterator<Item = Row<'a>> {
+        self.all().filter(|row| !row.cells.is_empty())
+    }
+
+    /// Comments and empty rows too.
+    pub fn all(mut self) -> impl Iterator<Item = Row<'a>> {
+        std::iter::from_fn(move || {
             let mut row = Row::default();
             self.read(&mut row).ok()?.then_some(row)
-        };
-        std::iter::from_fn(next).filter(|row| !row.cells.is_empty())
+        })
     }
 
     /// Reads the next line into `row`, or returns false at the end of the file.
     pub fn read(&mut self, row: &mut Row<'a>) -> Result<bool> {
         self.skip(|byte| matches!(byte, b'\n' | b'\r'));
+        // Files that were joined keep their byte order marks.
+        self.at += self.rest().len() - self.rest().trim_start_matches('\u{feff}').len();
         let start = self.at;
         row.cells.clear();
         (row.dictionary, row.comment) = (None, None);

@@ -35,7 +35,14 @@ pub(in crate::graph::format) fn read(file: File, limit: SizeLimit) -> Result<Bui
             return Err(file.second_graph(entry.span).into());
         } else {
             let declared = Declared::new(file, limit);
-            let reader = Reader { file, lexer: &mut lexer, declared, labels: Names::default(), label_is_name: false };
+            let reader = Reader {
+                file,
+                lexer: &mut lexer,
+                declared,
+                labels: Names::default(),
+                label_is_name: false,
+                has_groups: false,
+            };
             builder = Some(reader.graph()?);
         }
     }
@@ -58,6 +65,7 @@ struct Reader<'a, 'l> {
     /// The different labels. They are the names if there are as many as vertices.
     labels: Names,
     label_is_name: bool,
+    has_groups: bool,
 }
 
 impl<'a> Reader<'a, '_> {
@@ -99,6 +107,10 @@ impl<'a> Reader<'a, '_> {
         let Item { own: [id, label, _], attributes, position } = self.item(&["id", "label"])?;
         let id = id.ok_or_else(|| self.file.error(node.span.clone(), "this node has no `id`"))?;
         let v = self.declared.vertex(&id, node.span.clone())?;
+        if attributes.get("isGroup").is_some_and(|is| is == "1") && !std::mem::replace(&mut self.has_groups, true) {
+            let warning = self.file.warning(node.span.clone(), "this group of yEd is read as a vertex");
+            self.declared.builder.warnings.push(warning.with_hint("if it is only a frame, ungroup it before saving"));
+        }
         if let Some(label) = label {
             self.labels.intern(&label);
             if !self.label_is_name {
