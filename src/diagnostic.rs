@@ -117,6 +117,11 @@ impl Diagnostic {
         self
     }
 
+    pub(crate) fn with_further_hint(self, more: &str) -> Self {
+        let hint = self.hint.as_ref().map_or(more.to_owned(), |hint| format!("{hint}. {more}"));
+        self.with_hint(hint)
+    }
+
     /// Starts the message with where it happened, such as "in rule `R1`".
     pub(crate) fn within(mut self, whereabouts: &str) -> Self {
         self.message = format!("{whereabouts}: {}", self.message);
@@ -215,7 +220,7 @@ impl Error {
     }
 
     pub(crate) fn within(self, whereabouts: &str) -> Self {
-        Error { diagnostics: self.diagnostics.into_iter().map(|it| it.within(whereabouts)).collect(), ..self }
+        self.map(|it| it.within(whereabouts))
     }
 
     /// Each thing that is wrong. There is at least one.

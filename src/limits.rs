@@ -43,6 +43,8 @@ pub(crate) enum Limit {
     GraphSize(usize),
     Steps(u64),
     States(usize),
+    /// Before they were met.
+    ForeseenStates(usize),
     Transitions(usize),
     StateBytes(usize),
     Applications,
@@ -70,6 +72,7 @@ impl Limit {
             Limit::States(_) | Limit::Transitions(_) | Limit::StateBytes(_) => {
                 "use a smaller graph, raise `--max-states`, or use `estimate`; a variable that grows for ever makes endless states"
             }
+            Limit::ForeseenStates(_) => "use a smaller graph or `estimate`, or search on with `--max-states`",
             Limit::Applications => "narrow the pattern with labels or a guard, or use a smaller graph",
             Limit::Unread(_) => "add a rule that receives them, or send fewer",
             Limit::Repetitions => "use a shorter range",
@@ -92,6 +95,9 @@ impl fmt::Display for Limit {
             Limit::GraphSize(most) => (most as u64, "vertices or edges in a graph"),
             Limit::Steps(most) => (most, "steps in one execution"),
             Limit::States(most) => (most as u64, "states"),
+            Limit::ForeseenStates(most) => {
+                return write!(f, "would pass the limit of {most} states, as random executions show");
+            }
             Limit::Transitions(most) => (most as u64, "transitions"),
             Limit::StateBytes(most) => (most as u64, "bytes of states"),
             Limit::Applications => (APPLICATIONS as u64, "applications held at once"),

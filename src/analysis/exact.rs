@@ -8,7 +8,9 @@ use super::{Experiment, Progress, Stamp, Start, Violation, Winners};
 use crate::diagnostic::Result;
 use crate::explore::{self, Components, Explorer, Halt, Solution, Solver, Space, Watch, Weight};
 use crate::graph::Graph;
-use crate::semantics::Starter;
+use crate::policy::AnyPolicy;
+use crate::semantics::{Instance, Starter, State};
+use crate::simulate::has_more_states_than;
 use crate::value::Fraction;
 
 /// A chance or a mean.
@@ -86,6 +88,12 @@ impl Watch for Experiment {
     fn progress(&self, done: usize, total: Option<usize>, unit: &'static str) {
         self.report(Progress { done: done as u64, total: total.map(|total| total as u64), unit });
     }
+
+    /// A limit that the user has set is searched up to.
+    fn foresees_more_than(&self, room: usize, instance: Instance, policy: &AnyPolicy, start: &State<f64>) -> bool {
+        self.exploring.max_states.is_none()
+            && has_more_states_than(room, instance, policy, start, &|| self.is_cancelled())
+    }
 }
 
 impl Experiment {
@@ -128,7 +136,7 @@ impl Experiment {
         watch: &dyn Watch,
     ) -> Result<Space<'a>> {
         let Setup { instance, overrides } = self.setup(graph)?;
-        let (policy, most_states) = (selection.policy.as_ref(), self.exploring.most_states);
+        let (policy, most_states) = (selection.policy.as_ref(), self.exploring.most_states());
         Explorer { instance, policy, most_states, patience, watch }.explore(&Starter::new(instance, &overrides)?)
     }
 

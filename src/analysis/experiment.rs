@@ -38,6 +38,8 @@ pub struct Experiment {
     pub(super) kept_steps: Option<usize>,
     pub(super) shard: Option<Shard>,
     pub(super) exploring: Exploring,
+    /// What warnings call the graph, where it is one of several.
+    pub(super) graph_name: Option<String>,
     threads: usize,
     on_warning: Option<Callback<Diagnostic>>,
     on_progress: Option<Callback<Progress>>,
@@ -47,11 +49,17 @@ pub struct Experiment {
 /// The settings of the questions that look at every execution.
 #[derive(Clone, Debug)]
 pub(super) struct Exploring {
-    pub most_states: usize,
+    pub max_states: Option<usize>,
     pub in_floats: bool,
     pub from_worst_start: bool,
     pub fair: Option<Fair>,
     pub against_adversary: bool,
+}
+
+impl Exploring {
+    pub fn most_states(&self) -> usize {
+        self.max_states.unwrap_or(DEFAULT_STATES)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -101,12 +109,13 @@ impl Experiment {
             kept_steps: None,
             shard: None,
             exploring: Exploring {
-                most_states: DEFAULT_STATES,
+                max_states: None,
                 in_floats: false,
                 from_worst_start: false,
                 fair: None,
                 against_adversary: false,
             },
+            graph_name: None,
             threads: 0,
             on_warning: None,
             on_progress: None,
@@ -172,9 +181,11 @@ impl Experiment {
         Experiment { kept_steps: Some(most), ..self }
     }
 
-    /// Limits the states of one graph that exact answers, checks and `sequences` explore. The default is 10⁷.
+    /// Limits the states of one graph that exact answers, checks and `sequences` explore.
+    ///
+    /// The default is 10⁷. Under it alone, the search ends early if random executions show that there are more.
     pub fn max_states(mut self, most: usize) -> Self {
-        self.exploring.most_states = most;
+        self.exploring.max_states = Some(most);
         self
     }
 

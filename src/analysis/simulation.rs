@@ -55,7 +55,7 @@ impl Experiment {
     }
 
     pub(super) fn sequences<'a>(&'a self, instance: Instance<'a>) -> Sequences<'a> {
-        Sequences::new(instance, self.exploring.most_states, self)
+        Sequences::new(instance, self.exploring.most_states(), self)
     }
 
     fn bounds(&self, selection: &Selection, graph: &Graph) -> Result<Bounds> {

@@ -9,7 +9,7 @@ use super::{console, input};
 use crate::analysis::{Experiment, Rules};
 use crate::diagnostic::{Error, Result};
 use crate::graph::{Format, Graph, Graphs, Loader};
-use crate::limits::{DEFAULT_EDGES, DEFAULT_STATES};
+use crate::limits::DEFAULT_EDGES;
 
 pub(super) const GRAPH_HELP: &str = "A graph file, - for standard input, or a generator such as path:5";
 
@@ -39,9 +39,9 @@ pub(super) struct RulesArgs {
     #[arg(long, value_name = "bit=1,1,0", value_parser = assignment, help_heading = "Rules")]
     init: Vec<(String, String)>,
 
-    /// The most states of one graph that exact answers, checks and policy `sequences` explore
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_STATES, value_parser = count::<usize>, help_heading = "Rules")]
-    max_states: usize,
+    /// The most states of one graph that exact answers, checks and policy `sequences` explore [default: 1e7]
+    #[arg(long, value_name = "N", value_parser = count::<usize>, help_heading = "Rules")]
+    max_states: Option<usize>,
 }
 
 impl RulesArgs {
@@ -52,7 +52,7 @@ impl RulesArgs {
 
     pub fn experiment_on(&self, rules: &Rules) -> Experiment {
         let mut experiment = Experiment::new(rules).on_warning(console::warn).on_progress(console::show_progress);
-        experiment = experiment.max_states(self.max_states);
+        experiment = self.max_states.into_iter().fold(experiment, Experiment::max_states);
         experiment = self.policy.iter().fold(experiment, |it, name| it.policy(name));
         experiment = self.labels_from.iter().fold(experiment, |it, attribute| it.labels_from(attribute));
         experiment = self.label.iter().fold(experiment, |it, (label, vertices)| it.label(label, list(vertices)));

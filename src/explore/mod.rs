@@ -28,7 +28,7 @@ use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::limits::{INTERRUPTED, Limit};
 use crate::policy::{AnyPolicy, Policy};
 use crate::program::{Program, Timing};
-use crate::semantics::{Instance, RunError, View};
+use crate::semantics::{Instance, RunError, State, View};
 
 /// A state, by the order in which a breadth-first search meets it.
 pub(crate) type StateId = u32;
@@ -81,6 +81,11 @@ pub(crate) trait Watch {
     }
 
     fn progress(&self, _done: usize, _total: Option<usize>, _unit: &'static str) {}
+
+    /// Whether more than `room` states are known to follow `start`, so that searching on is in vain.
+    fn foresees_more_than(&self, _room: usize, _: Instance, _: &AnyPolicy, _start: &State<f64>) -> bool {
+        false
+    }
 
     fn proceed(&self) -> Result<(), Halt> {
         if self.is_cancelled() { Err(Halt::Cancelled) } else { Ok(()) }

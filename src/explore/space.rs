@@ -183,6 +183,10 @@ impl<'a, R: Packed> Space<'a, R> {
             fault = fault.or((fails && !past.has_failed).then_some(index));
         }
         let has_failed = past.has_failed || fault.is_some();
+        // Only `exact` needs their values, but `check` must not pass a measure that cannot be computed.
+        if is_final && !has_failed {
+            (0..self.instance.program.measures.len()).try_for_each(|measure| position.measure(measure).map(drop))?;
+        }
         let past = Past { has_failed, held: if has_failed { Vec::new() } else { held } };
         Ok(Visit { position, is_final, fault, past })
     }
@@ -225,6 +229,9 @@ impl<'a, R: Packed> Space<'a, R> {
         self.waits.push(wait);
     }
 }
+
+/// A search that has made this many transitions, or stored this many bytes, asks whether it can ever finish.
+const LONG_SEARCH: (usize, usize) = (1 << 20, 1 << 26);
 
 /// How to build a [`Space`].
 pub(crate) struct Explorer<'a, 'w> {
@@ -299,7 +306,7 @@ impl<'a> Explorer<'a, '_> {
         let (mut policy, mut row, mut bytes) = (space.policy.clone(), Vec::new(), Vec::new());
         let most_transitions = self.most_states.saturating_mul(limits::TRANSITIONS_PER_STATE);
         space.levels.push(space.len() as StateId);
-        let mut id = 0;
+        let (mut id, mut has_looked_ahead) = (0, false);
         while (id as usize) < space.len() {
             if space.levels.last() == Some(&id) {
                 space.levels.push(space.len() as StateId);
@@ -327,12 +334,26 @@ impl<'a> Explorer<'a, '_> {
             if id == PLUMB_AT && space.first_fault.is_none() {
                 plumb(space, space.store.get(id), self.watch)?;
             }
+            if !has_looked_ahead && (space.transitions.len() > LONG_SEARCH.0 || space.store.bytes() > LONG_SEARCH.1) {
+                has_looked_ahead = true;
+                self.look_ahead(space)?;
+            }
             id += 1;
             if (id as usize).is_multiple_of(PROGRESS_STRIDE) {
                 self.watch.progress(space.len(), None, "states");
             }
         }
         Ok(())
+    }
+
+    fn look_ahead<R: Packed>(&self, space: &Space<R>) -> Result<(), Limit> {
+        let mut smallest = Vec::new();
+        pack(&State::<R>::blank(self.instance), &mut smallest)?;
+        let (room, start) = (space.store.room(smallest.len()), space.state(0).map(R::approximate));
+        match self.watch.foresees_more_than(room, self.instance, &space.policy, &start) {
+            true => Err(Limit::ForeseenStates(room)),
+            false => Ok(()),
+        }
     }
 
     fn effect<R>(&self, step: &Move<R>) -> Effect {

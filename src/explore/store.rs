@@ -34,6 +34,15 @@ impl Store {
         self.ids.len()
     }
 
+    pub fn bytes(&self) -> usize {
+        self.arena.len()
+    }
+
+    /// How many states of this many bytes the limits allow.
+    pub fn room(&self, bytes: usize) -> usize {
+        self.most_states.min(self.most_bytes / bytes.max(1))
+    }
+
     pub fn get(&self, id: StateId) -> &[u8] {
         slice(&self.arena, &self.bounds, id)
     }

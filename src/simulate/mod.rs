@@ -2,11 +2,13 @@
 
 mod execution;
 mod moments;
+mod reach;
 mod summary;
 mod trials;
 
 pub(crate) use execution::{Bounds, End, Execution, Observer, Unless};
 pub(crate) use moments::Moments;
+pub(crate) use reach::has_more_states_than;
 pub(crate) use summary::Summary;
 pub(crate) use trials::{Crew, Numbers, Outcome};
 
@@ -14,7 +16,7 @@ use crate::chance::Random;
 use crate::diagnostic::Result;
 use crate::engine::{Engine, Plan};
 use crate::policy::Policy;
-use crate::semantics::{Instance, Overrides, Starter, World};
+use crate::semantics::{Instance, Overrides, RunError, Starter, World};
 
 /// All that decides the executions of a program on a graph. Threads share it.
 pub(crate) struct Simulation<'a, P> {
@@ -55,9 +57,13 @@ impl<'a, P: Policy> Runner<'a, P> {
     pub fn run(&mut self, trial: u64, observer: &mut impl Observer<Engine<'a>>) -> Result<End> {
         let Simulation { instance, starter, seed, .. } = self.simulation;
         let random = &mut Random::new(*seed, trial);
-        self.engine.start(starter, random).map_err(|error| error.explain(*instance, 0))?;
+        let explain = |error: RunError, steps| {
+            let way = format!("`rewrite run` with `--seed {seed} --trial {} --trace` shows the way there", trial + 1);
+            error.explain(*instance, steps).map(|it| if steps > 0 { it.with_further_hint(&way) } else { it })
+        };
+        self.engine.start(starter, random).map_err(|error| explain(error, 0))?;
         self.policy.begin(|| self.engine.state())?;
         (self.execution.run(&mut self.engine, &mut self.policy, random, observer))
-            .map_err(|error| error.explain(*instance, self.execution.steps))
+            .map_err(|error| explain(error, self.execution.steps))
     }
 }

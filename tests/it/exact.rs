@@ -250,3 +250,10 @@ fn fractions_reach_files_and_sweeps() {
     assert!(folder.read("t.csv").contains(",13/12,"));
     folder.rewrite("sweep tree_election path:2 --float").expect(2).says("--exact");
 }
+
+#[test]
+fn a_search_that_cannot_finish_is_refused_early() {
+    let exact = rewrite("exact tree_election star:40 --json").expect(3).json();
+    assert!(exact["limit"].as_str().unwrap().contains("would pass the limit of 10000000 states"), "{exact}");
+    assert!(exact["states"].as_u64().unwrap() < 1_000_000);
+}

@@ -14,6 +14,8 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::explore::Watch;
 use crate::graph::Graph;
 use crate::limits::{INTERRUPTED, STACK_BYTES};
+use crate::policy::AnyPolicy;
+use crate::semantics::{Instance, State};
 
 type Named = Result<(String, Graph)>;
 
@@ -132,6 +134,10 @@ impl<I> Watch for Shift<'_, I> {
         if unit == "states" {
             self.survey.experiment.progress(self.survey.states.load(Relaxed) as usize + done, None, unit);
         }
+    }
+
+    fn foresees_more_than(&self, room: usize, instance: Instance, policy: &AnyPolicy, start: &State<f64>) -> bool {
+        self.survey.experiment.foresees_more_than(room, instance, policy, start)
     }
 }
 
