@@ -75,7 +75,9 @@ impl Experiment {
         }
         program.check_direction(graph.is_directed())?;
         let overrides = Overrides { labels: self.fixed_labels(instance)?, values: self.fixed_values(program)? };
-        unmet_assumptions(instance).chain(near_misses(instance, &overrides)).for_each(|warning| self.warn(&warning));
+        for warning in unmet_assumptions(instance).chain(near_misses(instance, &overrides)) {
+            self.warn(&self.graph_name.iter().fold(warning, |warning, name| warning.within(&format!("on {name}"))));
+        }
         Ok(Setup { instance, overrides })
     }
 
@@ -132,7 +134,8 @@ fn unmet_assumptions(Instance { program, graph }: Instance<'_>) -> impl Iterator
 fn labels_from(Instance { program, graph }: Instance, key: &str) -> Result<Vec<(Vertex, Label)>> {
     let mut fixed = Vec::new();
     for v in graph.topology().vertices() {
-        if let Some(text) = graph.vertex_attribute(v, key).filter(|text| !text.trim().is_empty()) {
+        // Graphviz writes `\N` for a label that was never set.
+        if let Some(text) = graph.vertex_attribute(v, key).filter(|text| !matches!(text.trim(), "" | r"\N")) {
             let place = || format!("attribute `{key}` of vertex `{}`", graph.name(v));
             fixed.push((v, find_label(program, text.trim(), place)?));
         }

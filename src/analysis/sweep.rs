@@ -70,7 +70,10 @@ impl Experiment {
                 if self.is_cancelled() {
                     return Err(Error::limit(Diagnostic::error(INTERRUPTED)));
                 }
-                let result = question(experiment, &graph).map_err(|error| error.within(&row_name(&name, params)))?;
+                let mut experiment = experiment.clone();
+                experiment.graph_name = Some(name.clone());
+                let place = |error: Error| error.within(&format!("on {}", row_name(&name, params)));
+                let result = question(&experiment, &graph).map_err(place)?;
                 rows.push(Row { graph: name.clone(), vertices: graph.vertex_count(), params: params.clone(), result });
             }
             Ok(())
@@ -105,8 +108,15 @@ impl Experiment {
     }
 }
 
+impl<T> Row<T> {
+    /// Its graph and parameters, as messages call it.
+    pub(crate) fn name(&self) -> String {
+        row_name(&self.graph, &self.params)
+    }
+}
+
 fn row_name(graph: &str, params: &IndexMap<String, Value>) -> String {
-    params.iter().fold(format!("on {graph}"), |name, (param, value)| format!("{name}, {param}={value}"))
+    params.iter().fold(graph.to_owned(), |name, (param, value)| format!("{name} {param}={value}"))
 }
 
 /// A value that a `param` has accepted, in the narrowest type that holds it.

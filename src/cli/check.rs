@@ -59,7 +59,14 @@ impl Args {
         };
         let experiment = self.shard.into_iter().fold(experiment, Experiment::shard);
         let page = self.html.as_deref().map(OutputFile::create).transpose()?;
-        let graphs = self.graphs.iter().map(|graph| self.graph_flags.load_all(graph)).collect::<Result<Vec<_>>>()?;
+        let variables = &experiment.rules().program().vertices.variables;
+        let load = |graph: &PathBuf| {
+            self.graph_flags.load_all(graph).map_err(|error| match variables.iter().find(|it| *graph == it.name) {
+                Some(input) => error.map(|it| it.with_hint(format!("did you mean `--fair={}`?", input.name))),
+                None => error,
+            })
+        };
+        let graphs = self.graphs.iter().map(load).collect::<Result<Vec<_>>>()?;
 
         let experiment = experiment.cancel_flag(console::interrupt_flag());
         let check = experiment.check(graphs.into_iter().flatten())?;

@@ -38,8 +38,8 @@ pub(super) fn print(result: &(impl Serialize + Display), json: bool) -> Result<(
     write(|output| render(output))
 }
 
-/// Prints JSON keys that have no type of their own, after those that every object has.
-pub(super) fn print_keys(keys: impl Serialize) -> Result<()> {
+/// JSON keys that have no type of their own, after those that every object has.
+pub(super) fn stamped(keys: impl Serialize) -> impl Serialize {
     #[derive(Serialize)]
     struct Stamped<T> {
         #[serde(flatten)]
@@ -47,8 +47,12 @@ pub(super) fn print_keys(keys: impl Serialize) -> Result<()> {
         #[serde(flatten)]
         keys: T,
     }
+    Stamped { stamp: Stamp::default(), keys }
+}
+
+pub(super) fn print_keys(keys: impl Serialize) -> Result<()> {
     write(|output| {
-        serde_json::to_writer_pretty(&mut *output, &Stamped { stamp: Stamp::default(), keys })?;
+        serde_json::to_writer_pretty(&mut *output, &stamped(keys))?;
         writeln!(output)
     })
 }

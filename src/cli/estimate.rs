@@ -59,6 +59,7 @@ impl Args {
         let saved = saved
             .and(save_page(page, || Page::estimate(&experiment, &graph, &estimate).on(&self.graph.to_string_lossy())));
         console::print(&estimate, json).and(saved)?;
+        console::announce_limit(estimate.limit.as_deref());
         Ok(exit(&estimate))
     }
 }

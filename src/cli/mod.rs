@@ -81,7 +81,11 @@ impl Command {
                 // Written in memory first, because the generator panics on a closed pipe.
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Cli::command(), "rewrite", &mut script);
-                console::write(|output| output.write_all(&script)).map(|()| Exit::Done)
+                match json {
+                    true => console::print_keys(serde_json::json!({ "script": String::from_utf8_lossy(&script) }))?,
+                    false => console::write(|output| output.write_all(&script))?,
+                }
+                Ok(Exit::Done)
             }
         }
     }

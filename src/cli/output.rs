@@ -14,7 +14,7 @@ use crate::report::Page;
 /// Refuses an output that would replace an input or another output, as a forgotten name can make it do.
 pub(super) fn keep_apart(rules: &Path, graphs: &[PathBuf], outputs: &[&Option<PathBuf>]) -> Result<()> {
     let real = |path: &Path| fs::canonicalize(path).or_else(|_| std::path::absolute(path)).ok();
-    let inputs = graphs.iter().map(PathBuf::as_path).chain([rules]);
+    let inputs = graphs.iter().map(|path| if path == "-" { Path::new("/dev/stdin") } else { path }).chain([rules]);
     let mut taken: Vec<_> = inputs.filter(|path| path.is_file()).filter_map(real).collect();
     for path in outputs.iter().copied().flatten() {
         let Way::Replace(_) = OutputFile::create(path)?.way else { continue };
@@ -103,8 +103,13 @@ pub(super) struct Draft {
 }
 
 impl Draft {
-    /// Puts the file in place, if writing it went well.
+    /// Puts the file in place, if writing it went well. What Ctrl-C cut short replaces nothing.
     pub fn commit(mut self, written: io::Result<()>) -> Result<()> {
+        if console::is_interrupted() && self.replacement.as_ref().is_some_and(|(_, real)| real.exists()) {
+            let message = format!("{} is left as it was, because the work was interrupted", self.path.display());
+            console::warn(&Diagnostic::warning(message));
+            return Ok(());
+        }
         let placed = written.and_then(|()| self.output.flush()).and_then(|()| match self.replacement {
             Some((draft, real)) => draft.as_file().sync_all().and_then(|()| Ok(draft.persist(real).map(drop)?)),
             None => Ok(()),

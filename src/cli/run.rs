@@ -2,13 +2,13 @@
 
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::ops::ControlFlow::{Break, Continue};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::flags::{GRAPH_HELP, GraphFlags, RulesArgs, SimulationFlags, count};
 use super::output::{Draft, Kind, OutputFile, Target, keep_apart, save_page};
 use super::{Exit, console};
 use crate::analysis::{Experiment, Run};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::graph::{Format, Graph};
 use crate::limits::INTERRUPTED;
 use crate::report::{Page, Picture, Recording, Series};
@@ -53,12 +53,20 @@ pub(super) struct Args {
     graph_flags: GraphFlags,
 }
 
+fn series_file(path: &Path) -> Result<OutputFile> {
+    if path.extension().is_some_and(|extension| !extension.eq_ignore_ascii_case("csv")) {
+        let error = Diagnostic::error(format!("a series is CSV, which the name {} does not say", path.display()));
+        return Err(error.with_hint("use `--series FILE.csv`; the page of `--html` has the chart").into());
+    }
+    OutputFile::create(path)
+}
+
 impl Args {
     pub fn execute(self, json: bool) -> Result<Exit> {
         keep_apart(&self.rules.rules, std::slice::from_ref(&self.graph), &[&self.output, &self.series, &self.html])?;
         let mut experiment = self.simulation.apply(self.rules.experiment()?).trial(self.trial.unwrap_or(1));
         let target = self.output.as_deref().map(|path| Target::create(path, Kind::Graph(Format::Dot))).transpose()?;
-        let series = self.series.as_deref().map(OutputFile::create).transpose()?;
+        let series = self.series.as_deref().map(series_file).transpose()?;
         let page = self.html.as_deref().map(OutputFile::create).transpose()?;
         let graph = self.graph_flags.load(&self.graph)?;
         if self.trace && json {
@@ -85,8 +93,9 @@ impl Args {
         let saved = saved.and(save_page(page, || Page::replay(&run, &recording).on(&self.graph.to_string_lossy())));
         console::print(&run, json).and(saved)?;
         // A run that was broken off here lost its reader, which is no limit.
-        let is_limited = run.limit.as_deref().is_some_and(|limit| limit != INTERRUPTED);
-        Ok(Exit::of(!run.violations.is_empty(), is_limited))
+        let limit = run.limit.as_deref().filter(|&limit| limit != INTERRUPTED);
+        console::announce_limit(limit);
+        Ok(Exit::of(!run.violations.is_empty(), limit.is_some()))
     }
 
     /// Streams the trace and the series, and records the replay. Beside the run, it tells how writing the series went.

@@ -54,7 +54,8 @@ impl Args {
         let server = self.listen(self.opening()?.page()?, env::current_exe().map_err(failure)?)?;
         let address = server.address();
         if json {
-            console::print_keys(json!({ "address": address }))?;
+            // On one line, since a script reads the first for the address.
+            console::write(|output| writeln!(output, "{}", json!(console::stamped(json!({ "address": address })))))?;
         } else {
             console::write(|output| writeln!(output, "The studio is at {address} until you press Ctrl-C."))?;
         }

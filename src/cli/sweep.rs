@@ -107,6 +107,7 @@ impl Args {
         let saved = saved.and(save_page(page, || present(&rules, &sweep)));
         console::print(&sweep, json).and(saved)?;
         sweep.error.map_or(Ok(()), Err)?;
+        console::announce_limit(sweep.rows.iter().find_map(|row| row.result.limit()).or(sweep.limit.as_deref()));
         let any = |wanted| sweep.rows.iter().any(|row| exit(&row.result) == wanted);
         Ok(Exit::of(any(Exit::Failed), any(Exit::Limit) || sweep.limit.is_some()))
     }

@@ -36,9 +36,10 @@ impl Display for Check {
                 write!(f, "Fails on {}{before} {about}.\n{counterexample}", printable(&counterexample.name))
             }
             (None, Some(limit)) => {
-                writeln!(f, "Partial result: no fault so far in {} {about}.", passed(0))?;
+                writeln!(f, "Partial result: {} begun, and no fault so far {about}.", passed(0))?;
                 writeln!(f, "This is no proof: {}.", printable(limit))
             }
+            (None, None) if self.graphs == 0 => writeln!(f, "No graph falls to this part {about}."),
             (None, None) => {
                 writeln!(f, "Proved for every execution on {} {about}.", passed(0))?;
                 self.required.iter().try_for_each(|claim| writeln!(f, "  {}", printable(claim)))?;

@@ -99,22 +99,32 @@ impl Estimate {
     /// Writes a row for each vertex: how often it won, and the interval.
     pub fn write_csv(&self, output: impl io::Write) -> io::Result<()> {
         let mut sheet = Sheet::new(output);
-        sheet.row(["vertex", "count", "p", "low", "high"])?;
-        for (name, Share { count, p, low, high }) in &self.elected {
-            sheet.row([name, &count.to_string(), &p.to_string(), &low.to_string(), &high.to_string()])?;
+        sheet.row(["vertex", "count"].into_iter().chain(self.share_fields().iter().map(|&(key, _)| key)))?;
+        for (name, share) in &self.elected {
+            let figures = self.share_fields().iter().map(|(_, part)| part(share).to_string());
+            sheet.row([name.clone(), share.count.to_string()].into_iter().chain(figures))?;
         }
         sheet.finish()
     }
 
     /// Writes the graph that it was made on, with the attributes `p`, `low` and `high` on each vertex.
     pub fn write_graph(&self, graph: &Graph, output: impl io::Write, format: Format) -> io::Result<()> {
-        let field = |key, part: fn(&Share) -> f64| {
+        let field = |&(key, part): &ShareField| {
             Field::new(key, move |v| self.elected.get(&*graph.name(v)).map(|share| part(share).to_string()))
         };
-        let fields = vec![field("p", |it| it.p), field("low", |it| it.low), field("high", |it| it.high)];
-        graph.write_with(output, format, fields, Vec::new())
+        graph.write_with(output, format, self.share_fields().iter().map(field).collect(), Vec::new())
+    }
+
+    /// A trial that did not finish might have elected anyone, and a file outlives the message that said so.
+    fn share_fields(&self) -> &'static [ShareField] {
+        match self.unfinished {
+            0 => &[("p", |it| it.p), ("low", |it| it.low), ("high", |it| it.high)],
+            _ => &[("p_at_least", |it| it.p), ("low", |it| it.low)],
+        }
     }
 }
+
+type ShareField = (&'static str, fn(&Share) -> f64);
 
 impl Fairness {
     /// Picks the words for unequal, doubtful or equal chances, and puts the p-value after its sign.

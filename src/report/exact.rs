@@ -38,6 +38,9 @@ impl Display for Number {
         if let Some(fraction) = self.fraction() {
             return f.write_str(fraction);
         }
+        if self.value.is_infinite() {
+            return f.write_str(if self.value > 0.0 { "above 1e308" } else { "below -1e308" });
+        }
         let about = if self.exact.is_some() { "≈ " } else { "" };
         let rounded: f64 = format!("{:.9e}", self.value).parse().unwrap_or(self.value);
         if rounded == 0.0 || (1e-4..1e10).contains(&rounded.abs()) {
@@ -181,19 +184,30 @@ impl Columns for Exact {
         format!("Means over the executions that end (policy {}).", self.policy)
     }
 
+    fn limit(&self) -> Option<&str> {
+        self.limit.as_deref()
+    }
+
+    fn fails(&self) -> bool {
+        self.is_violated()
+    }
+
     fn brief(&self) -> Vec<(String, Option<String>)> {
-        let unless = |number: &Number, usual| Some(number.clone()).filter(|it| !it.is(usual));
-        let costs = [("steps", self.steps.clone()), ("time", self.time.clone()), ("messages", self.sends())];
-        let chances = [
-            ("one winner", self.elect.as_ref().map(|_| self.winners.one.clone())),
-            ("terminates", unless(&self.terminates, 1)),
-            ("violated", unless(&self.violated, 0)),
-            ("unexplored", self.unexplored.clone()),
+        let text = |number: Option<&Number>| number.map(Number::to_string);
+        let chance = |number: &Number| format!("{}{number}", if self.limit.is_some() { "≥ " } else { "" });
+        let columns = [
+            ("states", Some(self.states.to_string())),
+            ("steps", text(self.steps.as_ref())),
+            ("time", text(self.time.as_ref())),
+            ("messages", text(self.sends().as_ref())),
+            ("one winner", self.elect.as_ref().map(|_| chance(&self.winners.one))),
+            ("terminates", Some(chance(&self.terminates))),
+            ("violated", (self.properties > 0).then(|| chance(&self.violated))),
+            ("unexplored", text(self.unexplored.as_ref())),
         ];
-        let owned = |(heading, number): (&str, _)| (heading.to_owned(), number);
-        let numbers = costs.map(owned).into_iter().chain(self.measures.clone()).chain(chances.map(owned));
-        let cells = numbers.map(|(heading, number)| (heading, number.as_ref().map(Number::to_string)));
-        [("states".to_owned(), Some(self.states.to_string()))].into_iter().chain(cells).collect()
+        let mut columns: Vec<_> = columns.into_iter().map(|(heading, cell)| (heading.to_owned(), cell)).collect();
+        columns.splice(4..4, self.measures.iter().map(|(name, mean)| (name.clone(), text(mean.as_ref()))));
+        columns
     }
 
     fn full(&self) -> Vec<(String, String)> {

@@ -17,12 +17,23 @@ pub trait Columns {
     /// What the answers of one sweep share, as a sentence.
     fn caption(&self) -> String;
 
-    /// For a terminal. A column whose cells are all `None` is left out.
+    /// What cut it short.
+    fn limit(&self) -> Option<&str>;
+
+    /// Whether a property failed.
+    fn fails(&self) -> bool;
+
+    /// For a terminal. A column whose cells are all `None`, or all [`USUAL`], is left out.
     fn brief(&self) -> Vec<(String, Option<String>)>;
 
     /// For a spreadsheet: every figure, unrounded, under the same headings in each row.
     fn full(&self) -> Vec<(String, String)>;
 }
+
+/// Headings, with the cell that goes without saying.
+const USUAL: [(&str, &str); 3] = [("terminates", "1"), ("violated", "0"), ("unfinished", "0")];
+/// How many rows a sentence names.
+const NAMED_ROWS: usize = 5;
 
 impl<T: Columns> Display for Sweep<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -34,18 +45,43 @@ impl<T: Columns> Display for Sweep<T> {
         let rows: Vec<_> = self.rows.iter().map(cells).collect();
         if let Some(first) = rows.first() {
             let cell = |row: usize, at: usize| rows[row].get(at).and_then(|(_, cell)| cell.as_deref());
-            let used: Vec<_> =
-                (0..first.len()).filter(|&at| (0..rows.len()).any(|row| cell(row, at).is_some())).collect();
+            let is_notable = |row, at: usize| cell(row, at).is_some_and(|cell| !USUAL.contains(&(&first[at].0, cell)));
+            let used: Vec<_> = (0..first.len()).filter(|&at| (0..rows.len()).any(|row| is_notable(row, at))).collect();
             let mut table = Table::new("<>");
             table.row(used.iter().map(|&at| &first[at].0));
             (0..rows.len()).for_each(|row| table.row(used.iter().map(|&at| cell(row, at).unwrap_or("-"))));
             write!(f, "{}\n\n{table}", self.rows[0].result.caption())?;
         }
+        for (limit, rows) in self.cut_short() {
+            writeln!(f, "\nPartial result on {}: {}.", printable(&rows), printable(limit))?;
+        }
+        self.failing().iter().try_for_each(|rows| writeln!(f, "\nA property fails on {}.", printable(rows)))?;
         self.limit.iter().try_for_each(|limit| writeln!(f, "\nThe remaining rows are missing: {}.", printable(limit)))
     }
 }
 
+fn listed<T>(rows: &[&Row<T>]) -> String {
+    let names: Vec<_> = rows.iter().take(NAMED_ROWS).map(|row| row.name()).collect();
+    let more = rows.len() - names.len();
+    names.join(", ") + &if more > 0 { format!(" and {more} more") } else { String::new() }
+}
+
 impl<T: Columns> Sweep<T> {
+    /// Each limit that a row reached, with the names of those rows.
+    pub(super) fn cut_short(&self) -> Vec<(&str, String)> {
+        let mut by_limit = IndexMap::<_, Vec<_>>::new();
+        for row in &self.rows {
+            row.result.limit().into_iter().for_each(|limit| by_limit.entry(limit).or_default().push(row));
+        }
+        by_limit.into_iter().map(|(limit, rows)| (limit, listed(&rows))).collect()
+    }
+
+    /// The names of the rows in which a property fails.
+    pub(super) fn failing(&self) -> Option<String> {
+        let rows: Vec<_> = self.rows.iter().filter(|row| row.result.fails()).collect();
+        (!rows.is_empty()).then(|| listed(&rows))
+    }
+
     /// Writes the table, with every figure unrounded.
     pub fn write_csv(&self, output: impl io::Write) -> io::Result<()> {
         let mut sheet = Sheet::new(output);
@@ -67,12 +103,19 @@ impl Columns for Estimate {
         format!("Means, each ± the reach of its 95% interval (policy {}, seed {}).", self.policy, self.seed)
     }
 
+    fn limit(&self) -> Option<&str> {
+        self.limit.as_deref()
+    }
+
+    fn fails(&self) -> bool {
+        self.violated > 0
+    }
+
     fn brief(&self) -> Vec<(String, Option<String>)> {
         let mean = |stat: Option<Stat>| match stat? {
             Stat { mean, high, .. } if mean < high => Some(format!("{} ± {}", number(mean), reach(high - mean))),
             Stat { mean, .. } => Some(number(mean)),
         };
-        let unless_zero = |count: u64| (count > 0).then(|| count.to_string());
         let one_winner = self.winners.one as f64 / self.trials.max(1) as f64;
         let columns = [
             ("trials", Some(self.trials.to_string())),
@@ -81,8 +124,8 @@ impl Columns for Estimate {
             ("messages", mean(self.messages.filter(|messages| messages.max > 0.0))),
             ("one winner", self.elect.as_ref().map(|_| number(one_winner))),
             ("fairness p", self.fairness.map(|fairness| format!("{:.3}", fairness.p_value))),
-            ("unfinished", unless_zero(self.unfinished)),
-            ("violated", unless_zero(self.violated)),
+            ("unfinished", Some(self.unfinished.to_string())),
+            ("violated", Some(self.violated.to_string())),
         ];
         let mut columns: Vec<_> = columns.into_iter().map(|(heading, cell)| (heading.to_owned(), cell)).collect();
         columns.splice(4..4, self.measures.iter().map(|(name, stat)| (name.clone(), mean(*stat))));

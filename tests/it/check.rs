@@ -162,3 +162,14 @@ fn cancelling_ends_endless_work_without_a_proof() {
     let found = check(endless, "path:1");
     assert_eq!((found.ok, found.limit.as_deref()), (false, Some("interrupted")));
 }
+
+#[test]
+fn a_measure_that_cannot_be_computed_is_no_proof() {
+    let rules = "labels A, B var x = 0 rule R: v:A => v:B, v.x = randint(0, 1) measure m = 1 / sum(v.x for v)";
+    Folder::new().file("m.rules", rules).rewrite("check m.rules path:1").expect(2).says("measure `m`");
+}
+
+#[test]
+fn an_input_after_a_bare_fair_gets_a_hint() {
+    rewrite("check proportional_election path:3 --fair share").expect(2).says("`--fair=share`");
+}

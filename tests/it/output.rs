@@ -84,6 +84,34 @@ fn ctrl_c_prints_what_there_is() {
     assert_eq!((&estimate["partial"], &estimate["trials"]), (&json!(true), &estimate["winners"]["none"]));
     assert_eq!(interrupt("estimate spin.rules path:2 --max-steps 1e15")["trials"], 0);
     assert_eq!(interrupt("run spin.rules path:2 --max-steps 1e15")["limit"], "interrupted");
+
+    folder.write("old.csv", "mine");
+    interrupt("estimate tree_election cycle:3 --trials 1e15 --output old.csv --html new.html");
+    assert_eq!(folder.read("old.csv"), "mine");
+    assert!(folder.read("new.html").contains("Cut short"));
+}
+
+#[test]
+fn a_file_says_that_its_result_is_partial() {
+    let folder = Folder::new();
+    for (question, file, words) in [
+        ("exact tree_election path:9 --max-states 10", "x.svg", "each chance is a lower bound"),
+        ("exact tree_election path:9 --max-states 10", "x.csv", "p_at_least"),
+        ("estimate tree_election path:5 --max-steps 3", "x.svg", "10000 of 10000 trials did not finish"),
+        ("estimate tree_election path:5 --max-steps 3", "x.csv", "vertex,count,p_at_least,low\n"),
+        ("estimate tree_election path:5 --max-steps 3", "x.dot", "p_at_least="),
+        ("sweep tree_election path:3 path:9 --max-steps 5", "x.svg", "left out: path:9."),
+    ] {
+        folder.rewrite(&format!("{question} --output {file}")).expect(3).says("the result is partial");
+        assert!(folder.read(file).contains(words), "{question}: {}", folder.read(file));
+    }
+}
+
+#[test]
+fn standard_input_is_an_input_and_a_series_is_csv() {
+    let folder = Folder::new().file("g.dot", "graph { a -- b }");
+    folder.shell("rewrite run tree_election - --output g.dot < g.dot").expect(2).says("already an input");
+    folder.rewrite("run tree_election g.dot --series s.svg").expect(2).says("a series is CSV");
 }
 
 #[test]

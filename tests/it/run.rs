@@ -155,3 +155,18 @@ fn an_input_that_the_file_nearly_gives_gets_a_warning() {
         assert_eq!(folder.rewrite(&format!("run r.rules {line}")).stderr, "");
     }
 }
+
+#[test]
+fn an_error_in_a_trial_says_how_to_repeat_it() {
+    let rules = "labels A, B var x = 1 rule R: v:A => v:B, v.x = randint(0, 300) rule Q: v:B if 1 div v.x == 7 => skip";
+    let folder = Folder::new().file("rare.rules", rules);
+    let said = folder.rewrite("estimate rare.rules path:1 --seed 5").expect(2).stderr;
+    let flags = said.split('`').find(|part| part.starts_with("--seed 5 --trial")).unwrap();
+    folder.rewrite(&format!("run rare.rules path:1 {flags}")).expect(2).says("division by zero");
+}
+
+#[test]
+fn the_default_label_of_graphviz_is_no_label() {
+    let folder = Folder::new().file("g.dot", r#"graph { node [label="\N"]; a -- b; a [label=P] }"#);
+    assert_eq!(folder.rewrite("run tree_election g.dot --labels-from label --json").json()["elected"][0], "b");
+}

@@ -44,6 +44,18 @@ fn failures_limits_and_bad_values_decide_the_exit_code() {
 fn an_error_names_its_row_and_keeps_those_before_it() {
     let folder = Folder::new();
     let outcome = folder.rewrite("sweep itai_rodeh ring:3 --set K=2,0,3 --trials 9 --output rows.csv --json");
-    assert_eq!(outcome.expect(2).says("on ring:3, K=0").json()["rows"].as_array().unwrap().len(), 1);
+    assert_eq!(outcome.expect(2).says("on ring:3 K=0").json()["rows"].as_array().unwrap().len(), 1);
     assert_eq!(folder.read("rows.csv").lines().count(), 2);
+}
+
+#[test]
+fn rows_that_are_cut_short_or_fail_are_named() {
+    let folder = Folder::new();
+    let line = "sweep tree_election path:3 path:9 cycle:3 --exact --max-states 20 --html page.html";
+    let text = folder.rewrite(line).expect(1).says("on cycle:3: the graph is not a tree").stdout;
+    for words in ["Partial result on path:9: reached the limit of 20 states", "A property fails on cycle:3.", "≥ 0"] {
+        assert!(text.contains(words), "{text}");
+    }
+    let page = folder.read("page.html");
+    assert!(page.contains("Cut short, and left out: path:9.") && page.contains("A property fails on cycle:3."));
 }

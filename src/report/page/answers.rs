@@ -3,9 +3,10 @@
 use maud::{Markup, html};
 
 use super::parts::{Tone, drawer, limit_notice, notice, panel, table, tile};
-use crate::analysis::{Estimate, Exact, Fairness, Row, Samples};
+use crate::analysis::{Estimate, Exact, Fairness, Row, Samples, Sweep};
 use crate::graph::Graph;
 use crate::report::picture::{Findings, Quantity, Trend, brief, chances, histogram, percent, shaded, why_no_drawing};
+use crate::report::sweep::Columns;
 
 pub(super) fn estimate(graph: &Graph, estimate: &Estimate, samples: &Samples) -> Markup {
     let Estimate { trials, violated, unfinished, .. } = *estimate;
@@ -55,7 +56,7 @@ pub(super) fn exact(graph: &Graph, exact: &Exact, samples: &Samples) -> Markup {
     }
 }
 
-pub(super) fn sweep(trend: &Trend, limit: Option<&String>, remark: &str) -> Markup {
+pub(super) fn sweep(sweep: &Sweep<impl Columns>, trend: &Trend, remark: &str) -> Markup {
     let params = trend.rows.iter().take(1).flat_map(|row| row.params.keys());
     let header: Vec<_> =
         ["graph", "vertices"].into_iter().chain(params.chain(&trend.names).map(String::as_str)).collect();
@@ -66,7 +67,11 @@ pub(super) fn sweep(trend: &Trend, limit: Option<&String>, remark: &str) -> Mark
         [row.graph.clone(), row.vertices.to_string()].into_iter().chain(settings).chain(results).collect()
     };
     html! {
-        (limit_notice(limit))
+        (limit_notice(sweep.limit.as_ref()))
+        @for (limit, rows) in sweep.cut_short() {
+            (notice(Tone::Doubt, &format!("Cut short, and left out: {rows}."), limit))
+        }
+        @if let Some(rows) = sweep.failing() { (notice(Tone::Bad, &format!("A property fails on {rows}."), "")) }
         div.panels.curves { @for chart in trend.charts() { (panel(&chart, remark)) } }
         div.card.scroll tabindex="0" { (table(&header, trend.rows.iter().map(cells))) }
     }

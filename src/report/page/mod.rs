@@ -95,7 +95,7 @@ impl Page {
 
     /// A curve with intervals for each cost, and the table.
     pub fn sweep(rules: &Rules, sweep: &Sweep<Estimate>) -> Self {
-        let body = answers::sweep(&Trend::of(&sweep.rows), sweep.limit.as_ref(), "with 95% intervals");
+        let body = answers::sweep(sweep, &Trend::of(&sweep.rows), "with 95% intervals");
         let page = Page::swept(rules, body);
         let Some(first) = sweep.rows.first().map(|row| &row.result) else { return page };
         page.fact("policy", &first.policy).fact("trials", first.trials).fact("seed", first.seed)
@@ -103,7 +103,7 @@ impl Page {
 
     /// A curve for each cost, and the table.
     pub fn exact_sweep(rules: &Rules, sweep: &Sweep<Exact>) -> Self {
-        let page = Page::swept(rules, answers::sweep(&Trend::of(&sweep.rows), sweep.limit.as_ref(), "exact"));
+        let page = Page::swept(rules, answers::sweep(sweep, &Trend::of(&sweep.rows), "exact"));
         let Some(first) = sweep.rows.first() else { return page };
         page.fact("policy", &first.result.policy)
     }

@@ -56,6 +56,7 @@ pub(crate) struct Findings {
     pub one_winner: Quantity,
     /// Means, by the names that the sampled costs have.
     pub costs: Vec<Quantity>,
+    pub is_cut_short: bool,
 }
 
 impl From<&Estimate> for Findings {
@@ -64,6 +65,7 @@ impl From<&Estimate> for Findings {
             odds: it.elected.iter().map(|(name, share)| Quantity::share(name, share)).collect(),
             one_winner: Quantity::share("one winner", &Share::of(it.winners.one, it.trials)),
             costs: costs([&it.steps, &it.time, &it.messages], &it.measures, Quantity::mean),
+            is_cut_short: it.limit.is_some(),
         }
     }
 }
@@ -74,6 +76,7 @@ impl From<&Exact> for Findings {
             odds: it.elected.iter().map(|(name, chance)| Quantity::exact(name, chance)).collect(),
             one_winner: Quantity::exact("one winner", &it.winners.one),
             costs: costs([&it.steps, &it.time, &it.messages], &it.measures, Quantity::exact),
+            is_cut_short: it.limit.is_some(),
         }
     }
 }
@@ -96,7 +99,8 @@ impl Findings {
     }
 }
 
-/// The rows of a sweep, each with the quantities that any of them has.
+/// The rows of a sweep, each with the quantities that any of them has. A row that was cut short has none,
+/// since its figures would bend the curves.
 pub(crate) struct Trend {
     pub rows: Vec<Row<Vec<Quantity>>>,
     pub names: Vec<String>,
@@ -109,11 +113,11 @@ impl Trend {
     {
         let findings: Vec<_> = rows.iter().map(|row| Findings::from(&row.result)).collect();
         let elects = findings.iter().any(Findings::elects);
-        let summarise = |(row, Findings { one_winner, costs, .. }): (&Row<T>, _)| Row {
+        let summarise = |(row, Findings { one_winner, costs, is_cut_short, .. }): (&Row<T>, _)| Row {
             graph: row.graph.clone(),
             vertices: row.vertices,
             params: row.params.clone(),
-            result: costs.into_iter().chain(elects.then_some(one_winner)).collect::<Vec<_>>(),
+            result: costs.into_iter().chain(elects.then_some(one_winner)).filter(|_| !is_cut_short).collect::<Vec<_>>(),
         };
         let rows: Vec<_> = rows.iter().zip(findings).map(summarise).collect();
         let names: IndexSet<_> = rows.iter().flat_map(|row| &row.result).map(|it| it.name.clone()).collect();

@@ -23,7 +23,9 @@ use palette::Swatch;
 pub(crate) use rule::before_and_after;
 
 use super::layout::{Point, lay_out};
+use super::sweep::Columns;
 use crate::analysis::{Estimate, Exact, Snapshot, Sweep, Value};
+use crate::diagnostic::counted;
 use crate::graph::Graph;
 use crate::program::Owner;
 
@@ -59,36 +61,51 @@ impl Picture {
 
     /// The graph shaded by each vertex's chance of election, and those chances with their intervals.
     pub fn estimate(graph: &Graph, estimate: &Estimate) -> Self {
-        Self::election(graph, &estimate.into())
+        let Estimate { trials, unfinished, .. } = estimate;
+        let caveat = estimate.limit.as_ref().map(|_| match unfinished {
+            0 => format!("Partial result, from {}.", counted(trials, "trial")),
+            _ => format!("Partial result: {unfinished} of {trials} trials did not finish, and count for nobody."),
+        });
+        Self::election(graph, &estimate.into(), caveat)
     }
 
     /// As [`Picture::estimate`], with fractions.
     pub fn exact(graph: &Graph, exact: &Exact) -> Self {
-        Self::election(graph, &exact.into())
+        let caveat = exact.limit.as_ref().map(|_| "Partial result: each chance is a lower bound.".to_owned());
+        Self::election(graph, &exact.into(), caveat)
     }
 
     /// A curve with intervals for each cost.
     pub fn sweep(sweep: &Sweep<Estimate>) -> Self {
-        Self::trend(&Trend::of(&sweep.rows))
+        Self::trend(sweep, &Trend::of(&sweep.rows))
     }
 
     /// A curve for each cost.
     pub fn exact_sweep(sweep: &Sweep<Exact>) -> Self {
-        Self::trend(&Trend::of(&sweep.rows))
+        Self::trend(sweep, &Trend::of(&sweep.rows))
     }
 
-    fn election(graph: &Graph, findings: &Findings) -> Self {
+    fn election(graph: &Graph, findings: &Findings, caveat: Option<String>) -> Self {
         let drawing = why_no_drawing(graph).map_or_else(|| shaded(graph, &findings.odds), note);
-        let figures = [drawing.headed(), chances(&findings.odds).headed()];
-        Picture(Figure::tiled("Chance of election".to_owned(), &figures, 2).into_file())
+        Self::of("Chance of election", &[drawing.headed(), chances(&findings.odds).headed()], caveat)
     }
 
-    fn trend(trend: &Trend) -> Self {
+    fn trend(sweep: &Sweep<impl Columns>, trend: &Trend) -> Self {
         let mut charts: Vec<_> = trend.charts().into_iter().map(Figure::headed).collect();
         if charts.is_empty() {
-            charts.push(note("No execution ended, so there are no means to draw.".to_owned()));
+            charts.push(note("There are no means to draw.".to_owned()));
         }
-        Picture(Figure::tiled("Sweep".to_owned(), &charts, 2).into_file())
+        let left_out = sweep.cut_short().into_iter().map(|(_, rows)| format!("Cut short, and left out: {rows}."));
+        let failing = sweep.failing().map(|rows| format!("A property fails on {rows}."));
+        let missing = sweep.limit.as_ref().map(|_| "Partial result: the last rows are missing.".to_owned());
+        Self::of("Sweep", &charts, left_out.chain(failing).chain(missing))
+    }
+
+    /// Figures in two columns, under what a reader must know to trust them.
+    fn of(title: &str, figures: &[Figure], caveats: impl IntoIterator<Item = String>) -> Self {
+        let figures = Figure::tiled(title.to_owned(), figures, 2);
+        let rows: Vec<_> = caveats.into_iter().map(note).chain([figures]).collect();
+        Picture(Figure::tiled(title.to_owned(), &rows, 1).into_file())
     }
 }
 
