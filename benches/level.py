@@ -56,7 +56,7 @@ CASES = {
     "itai_rodeh": RING_BY_ROUNDS,
     "flooding": ANY_GRAPH,
     "echo": ANY_GRAPH,
-    "depth_first": [Case(SPARSE), Case(STAR, steps=20)],
+    "depth_first": ANY_GRAPH,
     "link_reversal": [Case(SPARSE), Case(STAR, "--set root=1")],
     "breadth_first": [Case(SPARSE), Case(STAR, "--set root=1")],
     "dijkstra": [Case(RING)],

@@ -16,11 +16,12 @@ impl Experiment {
     /// For each rule, in words, how the engine finds its applications after a step, which decides its speed.
     pub fn matching(&self) -> Result<IndexMap<String, String>> {
         let (program, view) = (self.rules.program(), self.select()?.view());
-        let describe = |rule| match engine::matching(program, view, rule) {
+        let describe = |way| match way {
             Matching::Counted => "counted".to_owned(),
             Matching::Rematched(reason) => format!("rematched: {reason}"),
         };
-        Ok(program.rules.iter().enumerate().map(|(index, rule)| (rule.name.clone(), describe(index))).collect())
+        let names = program.rules.iter().map(|rule| rule.name.clone());
+        Ok(names.zip(engine::matching(program, view).into_iter().map(describe)).collect())
     }
 
     pub(super) fn lint_under(&self, selection: &Selection) -> Vec<Diagnostic> {

@@ -10,11 +10,13 @@ use crate::semantics::{Agenda, Application, Instance, Scope};
 use crate::value::Vertex;
 
 impl<'a> Engine<'a> {
-    /// The counted rules that have applications at a centre, with their weights.
+    /// The counted rules that have enabled applications at a centre, with their weights.
     pub(super) fn counted_at(&mut self, v: Vertex) -> impl Iterator<Item = (&'a CountedRule, f64)> {
         let (plan, machine) = (self.plan, &mut self.machine);
         let rules = plan.counted_by_label[machine.label(v) as usize].iter().map(|it| &plan.counted[it.position]);
-        rules.map(move |rule| (rule, rule.weight(machine, v))).filter(|&(_, weight)| weight > 0.0)
+        let ready = rules.map(move |rule| (rule, rule.weight(machine, v))).filter(|&(_, weight)| weight > 0.0);
+        let mut top_priority = None;
+        ready.take_while(move |(rule, _)| rule.priority == *top_priority.get_or_insert(rule.priority))
     }
 
     /// One of the applications behind an entry of a sampler, in proportion to their rates.

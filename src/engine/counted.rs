@@ -9,7 +9,7 @@ use super::reader::Route;
 use super::separate::{OneHop, conjuncts, is_own};
 use super::tally::{COUNT, Tally, only_neighbour};
 use crate::chance::Random;
-use crate::program::{CENTRE, Expr, Program, Rule, Slot, Timing};
+use crate::program::{CENTRE, Expr, Label, Program, Rule, Slot, Timing};
 use crate::semantics::{Application, Origin, RunError, View, check_rate};
 use crate::value::Vertex;
 
@@ -20,11 +20,19 @@ pub(super) struct Countable<'e> {
 }
 
 impl<'e> Countable<'e> {
-    /// Fails with the reason why the rule must be rematched.
-    pub fn new(program: &Program, rule: &'e Rule, view: View) -> Result<Self, &'static str> {
-        if program.rules.iter().any(|other| other.priority != rule.priority) {
-            return Err("the file has priorities");
-        }
+    /// Each rule of a program, or the reason why it must be rematched.
+    pub fn all(program: &'e Program, view: View) -> Vec<Result<Self, &'static str>> {
+        let each: Vec<_> = program.rules.iter().map(|rule| Countable::new(rule, view)).collect();
+        let obstacle = match program.rules.iter().all(|rule| rule.priority == program.rules[0].priority) {
+            true => return each,
+            false if each.iter().any(Result::is_err) => "the file has priorities, and another rule is rematched",
+            false if compete_beyond_centres(program) => "rules of different priorities can meet outside their centres",
+            false => return each,
+        };
+        each.into_iter().map(|countable| countable.and(Err(obstacle))).collect()
+    }
+
+    fn new(rule: &'e Rule, view: View) -> Result<Self, &'static str> {
         if rule.receive.is_some() {
             return Err("it receives a message");
         }
@@ -46,8 +54,21 @@ impl<'e> Countable<'e> {
     }
 }
 
+/// Whether a vertex could be in applications of two priorities without being the centre of both.
+/// If not, the row of a centre tells which of its applications are blocked.
+fn compete_beyond_centres(program: &Program) -> bool {
+    (0..program.vertices.label_count() as Label).any(|label| {
+        let mut places = program.rules.iter().flat_map(|rule| {
+            rule.pattern.vertices().filter(move |node| node.admits(label)).map(|node| (rule.priority, node.slot))
+        });
+        let outer = places.clone().find(|&(_, slot)| slot != CENTRE);
+        outer.is_some_and(|(priority, _)| places.any(|(other, _)| other != priority))
+    })
+}
+
 pub(super) struct CountedRule {
     pub index: usize,
+    pub priority: i64,
     via: Option<Via>,
     /// The cheapest part of the guard, which turns most centres away.
     pub screen: Test,
@@ -93,7 +114,17 @@ impl Compiler<'_> {
         let reads =
             reads.iter().filter_map(|(subject, _)| subject.cell()).chain(via.as_ref().map(|via| via.cell)).collect();
         let is_immediate = view == View::Clocks && matches!(rule.timing, Timing::Immediate);
-        CountedRule { index, via, screen, guard, rate, is_immediate, reads, bindings: rule.bindings.len() }
+        CountedRule {
+            index,
+            priority: rule.priority,
+            via,
+            screen,
+            guard,
+            rate,
+            is_immediate,
+            reads,
+            bindings: rule.bindings.len(),
+        }
     }
 
     /// `None` for a rule without a rate, and under a view that ignores it.

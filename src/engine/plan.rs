@@ -21,8 +21,10 @@ pub(crate) enum Matching {
     Rematched(&'static str),
 }
 
-pub(crate) fn matching(program: &Program, view: View, rule: usize) -> Matching {
-    Countable::new(program, &program.rules[rule], view).map_or_else(Matching::Rematched, |_| Matching::Counted)
+/// For each rule.
+pub(crate) fn matching(program: &Program, view: View) -> Vec<Matching> {
+    let way = |countable: Result<_, _>| countable.map_or_else(Matching::Rematched, |_| Matching::Counted);
+    Countable::all(program, view).into_iter().map(way).collect()
 }
 
 /// What is needed when a rule fires.
@@ -41,6 +43,7 @@ pub(crate) struct Plan<'a> {
     pub(super) width: usize,
     pub(super) tallies: Vec<Tally>,
     pub(super) totals: Vec<Total>,
+    /// From the highest priority down.
     pub(super) counted: Vec<CountedRule>,
     pub(super) rematched: Vec<RematchedRule>,
     /// By rule.
@@ -48,7 +51,7 @@ pub(crate) struct Plan<'a> {
     pub(super) properties: Vec<Code>,
     pub(super) measures: Vec<Code>,
     pub(super) remembered: usize,
-    /// How many different priorities there are.
+    /// How many different priorities the rematched rules have.
     pub(super) levels: usize,
     pub(super) readers: Vec<Reader>,
 
@@ -77,13 +80,15 @@ impl<'a> Plan<'a> {
         priorities.dedup();
 
         let (mut counted, mut rematched, mut units) = (Vec::new(), Vec::new(), Vec::new());
-        for (index, rule) in program.rules.iter().enumerate() {
+        for (index, countable) in Countable::all(program, view).into_iter().enumerate() {
             units.push(rematched.len());
-            match Countable::new(program, rule, view) {
+            match countable {
                 Ok(countable) => counted.push(compiler.counted_rule(index, &countable, view)),
                 Err(_) => rematched.push(compiler.rematched_rule(index, rematched.len(), &priorities, view)),
             }
         }
+        counted.sort_by_key(|rule| std::cmp::Reverse(rule.priority));
+        let levels = if rematched.is_empty() { 1 } else { priorities.len() };
         let properties = (program.properties.iter())
             .map(|property| {
                 compiler.usage = if property.kind == PropertyKind::Finally { Use::Occasional } else { Use::Watched };
@@ -118,7 +123,7 @@ impl<'a> Plan<'a> {
             properties,
             measures,
             remembered: compiler.remembered,
-            levels: priorities.len(),
+            levels,
             readers: compiler.readers,
             counted_by_label: vec![Vec::new(); program.vertices.label_count()],
             receivers: vec![Vec::new(); program.messages.len()],

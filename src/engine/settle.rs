@@ -67,16 +67,17 @@ impl Engine<'_> {
         let Engine { plan, ref mut machine, ref mut pools, ref mut ripple, .. } = *self;
         for v in ripple.unweighed.drain() {
             let (mut timed, mut immediate) = (Share::NONE, Share::NONE);
+            let mut top_priority = i64::MIN;
             let rules = &plan.counted_by_label[machine.label(v) as usize];
             for &Screened { ref screen, position } in rules {
                 if !screen.holds_at(machine, Some((CENTRE, v))) {
                     continue;
                 }
                 let rule = &plan.counted[position];
-                match rule.screened_weight(machine, v) {
-                    0.0 => {}
-                    weight if rule.is_immediate => immediate.add(position, weight),
-                    weight => timed.add(position, weight),
+                let weight = rule.screened_weight(machine, v);
+                if weight != 0.0 && rule.priority >= top_priority {
+                    top_priority = rule.priority;
+                    if rule.is_immediate { immediate.add(position, weight) } else { timed.add(position, weight) }
                 }
             }
             if machine.fault.is_some() {

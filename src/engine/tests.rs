@@ -133,7 +133,7 @@ fn compare(instance: Instance, policy: &mut AnyPolicy, seed: u64, reached: &mut 
             for application in &step.applications {
                 assert!(plain.enabled().iter().any(|(enabled, _)| enabled == application));
                 let (way, rule) = (
-                    matching(instance.program, plan.view, application.rule),
+                    matching(instance.program, plan.view)[application.rule],
                     &instance.program.rules[application.rule],
                 );
                 note("a counted hop", way == Matching::Counted && rule.bindings.len() > 1);
@@ -201,6 +201,35 @@ fn both_worlds_agree_after_every_step() {
         }
     }
     assert!(reached.len() == 12 && reached.values().all(|&count| count >= 100), "{reached:#?}");
+}
+
+#[test]
+fn priorities_that_compete_only_at_a_centre_are_counted_and_agree() {
+    const RULES: [(&str, &str); 7] = [
+        ("v:A -- u:B", "=> v:C, u:A"),
+        ("v:A|C -[e]- u:D if v.x < 2", "rate v.x => v.x += 1, u:B"),
+        ("v:A if v.x > 0", "after 0 => v.x -= 1"),
+        ("v:C if none(v -- :B)", "rate 3 => v:A"),
+        ("v:A|C if 6 div (v.x + 1) > 2", "=> v:D"),
+        ("v:C if v.x == 1", "=> v.x = -1"),
+        ("v:B -- :A", "=> v:D"),
+    ];
+    let mut counted_with_priorities = 0;
+    for seed in 0..1000 {
+        let mut random = Random::new(seed, 0);
+        let mut text = "labels A, B, C, D var x = randint(0, 2)".to_owned();
+        text += " start B if bernoulli(0.3) start C if bernoulli(0.3) start D if bernoulli(0.3)";
+        for name in 0..4 {
+            let (head, tail) = RULES[random.below(7) as usize];
+            text += &format!(" rule R{name}: {head} priority {} {tail}", random.below(3));
+        }
+        let (program, graph, name) = (compile(&text), random_graph(false, &mut random), POLICIES[seed as usize % 9]);
+        let (_case, mut policy) = (Case(seed, name, &text, &graph), AnyPolicy::named(name).unwrap());
+        let differ = program.rules.iter().any(|rule| rule.priority != program.rules[0].priority);
+        counted_with_priorities += usize::from(differ && matching(&program, policy.view())[0] == Matching::Counted);
+        compare(Instance { program: &program, graph: &graph }, &mut policy, seed, &mut Reached::new());
+    }
+    assert!((300..900).contains(&counted_with_priorities), "{counted_with_priorities}");
 }
 
 #[test]

@@ -140,7 +140,7 @@ const BREAKS: &[(&str, &str, &str, &str)] = &[
     ("itai_rodeh", "if value == v.value then 0 else value", "value", "ring:2..3"),
     ("flooding", "v:New -[e]- u", "v:New|Joined -[e]- u", "cycle:3"),
     ("echo", "v.heard == v.degree", "v.heard >= 1", "connected:1..3"),
-    ("depth_first", "priority 2", "priority 1", "connected:1..3"),
+    ("depth_first", "priority 1", "priority 0", "connected:1..3"),
     ("link_reversal", "1 + max(", "1 + min(", "connected:1..4"),
     ("breadth_first", "v.distance != through(u)", "v.distance > through(u)", "connected:1..3"),
     ("dijkstra", "mod K", "mod 2", "ring:4 --adversary"),
