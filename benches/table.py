@@ -9,14 +9,17 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 from level import level
-from measure import REPEATS, REWRITE, ROOT, best, heading, once, row
+from measure import REWRITE, ROOT, best, heading, once, row
 
 PEERS = ROOT / "benches" / "peers"
-ELECTION_STEPS = 20_000_000
-EPIDEMIC_STEPS = 5_000_000
+ELECTION_STEPS = 5_000_000
+EPIDEMIC_STEPS = 2_000_000
+# The programs take turns, so that a busy spell of the machine does not fall on one alone.
+ROUNDS = 9
 
 
 def saved(folder: Path, generator: str, extension: str = "edges") -> Path:
@@ -32,21 +35,40 @@ def is_installed(module: str) -> bool:
     return importlib.util.find_spec(module) is not None
 
 
-def election_step(rules: str, policy: str, graph: Path, order: int) -> float:
-    """Nanoseconds. A run of two trials is taken off, which leaves out loading and printing."""
-    trials = ELECTION_STEPS // order
+@dataclass(frozen=True)
+class Timing:
+    """A command that takes `steps` more steps than its `idle` form, which stands for loading and printing."""
+
+    busy: tuple[object, ...]
+    idle: tuple[object, ...]
+    steps: int
+
+
+def election(rules: str, policy: str, graph: Path, order: int) -> Timing:
     command = (REWRITE, "estimate", rules, graph, "--policy", policy, "--seed", 1, "--threads", 1, "--trials")
-    return 1e9 * (best(*command, trials + 2).cpu - best(*command, 2).cpu) / (trials * order)
+    return Timing((*command, ELECTION_STEPS // order + 2), (*command, 2), ELECTION_STEPS)
 
 
-def epidemic_step(rules: str, graph: Path) -> float:
+def epidemic(rules: str, graph: Path) -> Timing:
     command = (REWRITE, "run", rules, graph, "--seed", 1, "--max-steps")
-    return 1e9 * (best(*command, EPIDEMIC_STEPS + 1).cpu - best(*command, 1).cpu) / EPIDEMIC_STEPS
+    return Timing((*command, EPIDEMIC_STEPS + 1), (*command, 1), EPIDEMIC_STEPS)
 
 
-def peer_step(*command: object, repeats: int = REPEATS) -> float:
+def peer_step(*command: object) -> float:
     """Each peer times its own loop."""
-    return min(float(once(*command).json()["ns_per_step"]) for _ in range(repeats))
+    return float(once(*command).json()["ns_per_step"])
+
+
+def side_by_side(baseline: tuple[object, ...] | None, ours: dict[str, Timing]) -> tuple[float | None, dict[str, float]]:
+    """Nanoseconds for one step, of the baseline and of each of ours."""
+    floors = []
+    seconds: dict[tuple[object, ...], list[float]] = {}
+    for _ in range(ROUNDS):
+        floors += [peer_step(*baseline)] if baseline else []
+        for command in (command for it in ours.values() for command in (it.busy, it.idle)):
+            seconds.setdefault(command, []).append(once(*command).cpu)
+    costs = {name: 1e9 * (min(seconds[it.busy]) - min(seconds[it.idle])) / it.steps for name, it in ours.items()}
+    return min(floors, default=None), costs
 
 
 def steps(folder: Path) -> None:
@@ -56,22 +78,22 @@ def steps(folder: Path) -> None:
     if has_compiler:
         once("cc", "-O2", "-o", baseline, ROOT / "benches" / "baseline.c", "-lm")
 
-    def compare(work: str, arguments: tuple[object, ...], target: float, ours: dict[str, float]) -> float | None:
-        floor = peer_step(baseline, *arguments) if has_compiler else None
+    def compare(work: str, arguments: tuple[object, ...], target: float, ours: dict[str, Timing]) -> float | None:
+        floor, costs = side_by_side((baseline, *arguments) if has_compiler else None, ours)
         row(work, "`baseline.c`", f"{floor:.1f}" if floor else "`cc` is not installed", "", "")
-        for name, cost in ours.items():
-            row("", name, f"{cost:.1f}", f"{cost / floor:.1f}" if floor else "", f"{target:g}")
+        for name, cost in costs.items():
+            row("", name, f"{cost:.0f}", f"{cost / floor:.1f}" if floor else "", f"{target:g}")
         return floor
 
     def peer(name: str, module: str, script: str, graph: Path, floor: float | None) -> None:
-        cost = peer_step(sys.executable, PEERS / script, graph, repeats=1) if is_installed(module) else None
-        row("", name, f"{cost:.0f}" if cost else "not installed", f"{cost / floor:.0f}" if cost and floor else "", "")
+        cost = peer_step(sys.executable, PEERS / script, graph) if is_installed(module) else None
+        row("", name, f"{cost:.0f}" if cost else "not installed", f"{cost / floor:.1f}" if cost and floor else "", "")
 
     elections = {"`rewrite`": "tree_election", "`rewrite`, reworded": "benches/rules/tree_election_reworded.rules"}
     for policy, target in (("clocks", 4), ("uniform", 10)):
         for order in (1000, 100_000):
             tree = saved(folder, f"tree:{order}")
-            ours = {name: election_step(rules, policy, tree, order) for name, rules in elections.items()}
+            ours = {name: election(rules, policy, tree, order) for name, rules in elections.items()}
             floor = compare(
                 f"Election, `{policy}`, `tree:{order}`", (policy, tree, ELECTION_STEPS // order), target, ours
             )
@@ -80,9 +102,11 @@ def steps(folder: Path) -> None:
 
     epidemics = {"`rewrite`": "benches/rules/sis.rules", "`rewrite`, reworded": "benches/rules/sis_reworded.rules"}
     regular = saved(folder, "regular:100000,8")
-    ours = {name: epidemic_step(rules, regular) for name, rules in epidemics.items()}
+    ours = {name: epidemic(rules, regular) for name, rules in epidemics.items()}
     floor = compare("SIS, `regular:100000,8`", ("sis", regular, 1, EPIDEMIC_STEPS), 2.5, ours)
+    peer("graph-tool, in ticks of 0.1", "graph_tool", "graph_tool_sis.py", regular, floor)
     peer("EoN `fast_SIS`", "EoN", "eon_sis.py", regular, floor)
+    peer("KaSim", "kappy", "kasim_sis.py", regular, floor)
 
 
 def threads(_: Path) -> None:
@@ -133,7 +157,20 @@ def exact(folder: Path) -> None:
         measure(f"`{question}`", "`rewrite`", REWRITE, *question.split(), "--json")
 
 
-SECTIONS: list[Callable[[Path], None]] = [steps, threads, reading, large, exact, level]
+def refusals(_: Path) -> None:
+    heading("Refusals", "Command", "Time", "Memory")
+    for question in (
+        "exact tree_election tree:100",
+        "exact tree_election tree:100000",
+        "exact chang_roberts ring:9",
+        "exact benches/rules/counter.rules path:1",
+        "run benches/rules/flood.rules complete:1000",
+    ):
+        cost = once(REWRITE, *question.split())
+        row(f"`{question}`", f"{cost.cpu:.1f} s", f"{cost.mebibytes:.0f} MiB")
+
+
+SECTIONS: list[Callable[[Path], None]] = [steps, threads, reading, large, exact, refusals, level]
 
 
 def main() -> None:
