@@ -189,6 +189,11 @@ fn send(message: usize, fields: &[Code], receiver: Option<&Code>, machine: &mut 
 /// Binds one of the matches or numbers that pass, if there is one. `scratch` is left as it was found.
 #[inline(never)]
 fn pick(scan: &Scan, slots: &[Slot], machine: &mut Machine, scratch: &mut Vec<Word>) -> bool {
+    if scan.bind_only_match(machine) {
+        // The plain world draws even among one, and both must leave the generator alike.
+        machine.random.below(1);
+        return true;
+    }
     if let Some(found) = pick_unfiltered(scan, machine) {
         return found;
     }

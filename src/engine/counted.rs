@@ -1,74 +1,23 @@
-//! The first way of matching: a centre's applications are a number, read from its own row.
+//! The first way of matching: the applications at a vertex are a number, read from its own row.
 
 use smallvec::SmallVec;
 
 use super::code::{Code, Field, Only, Test};
 use super::compile::{Compiler, Use};
+use super::countable::{Countable, Demands};
 use super::machine::{Machine, Word, real};
 use super::reader::Route;
-use super::separate::{OneHop, conjuncts, is_own};
 use super::tally::{COUNT, Tally, only_neighbour};
 use crate::chance::Random;
-use crate::program::{CENTRE, Expr, Label, Program, Rule, Slot, Timing};
+use crate::program::{CENTRE, LabelSet, Rule, Slot, Timing};
 use crate::semantics::{Application, Origin, RunError, View, check_rate};
 use crate::value::Vertex;
-
-/// A rule taken apart into a hop, if it has one, and a guard that reads only the centre's row.
-pub(super) struct Countable<'e> {
-    hop: Option<OneHop<'e>>,
-    guard: Vec<&'e Expr>,
-}
-
-impl<'e> Countable<'e> {
-    /// Each rule of a program, or the reason why it must be rematched.
-    pub fn all(program: &'e Program, view: View) -> Vec<Result<Self, &'static str>> {
-        let each: Vec<_> = program.rules.iter().map(|rule| Countable::new(rule, view)).collect();
-        let obstacle = match program.rules.iter().all(|rule| rule.priority == program.rules[0].priority) {
-            true => return each,
-            false if each.iter().any(Result::is_err) => "the file has priorities, and another rule is rematched",
-            false if compete_beyond_centres(program) => "rules of different priorities can meet outside their centres",
-            false => return each,
-        };
-        each.into_iter().map(|countable| countable.and(Err(obstacle))).collect()
-    }
-
-    fn new(rule: &'e Rule, view: View) -> Result<Self, &'static str> {
-        if rule.receive.is_some() {
-            return Err("it receives a message");
-        }
-        let (hop, guard) = match OneHop::of_rule(rule) {
-            Some((hop, guard)) => (Some(hop), guard),
-            None if rule.pattern.links.is_empty() => (None, conjuncts(rule.guard.as_ref())),
-            None => return Err("its pattern has more than one link"),
-        };
-        match (&rule.timing, view) {
-            _ if !guard.iter().all(|conjunct| is_own(conjunct, CENTRE)) => {
-                Err("its guard reads more than the centre and its counts")
-            }
-            (Timing::Rate(rate), View::Clocks) if !is_own(rate, CENTRE) => {
-                Err("its rate reads more than the centre and its counts")
-            }
-            (Timing::After(_), View::Clocks) => Err("it has a lifetime"),
-            _ => Ok(Countable { hop, guard }),
-        }
-    }
-}
-
-/// Whether a vertex could be in applications of two priorities without being the centre of both.
-/// If not, the row of a centre tells which of its applications are blocked.
-fn compete_beyond_centres(program: &Program) -> bool {
-    (0..program.vertices.label_count() as Label).any(|label| {
-        let mut places = program.rules.iter().flat_map(|rule| {
-            rule.pattern.vertices().filter(move |node| node.admits(label)).map(|node| (rule.priority, node.slot))
-        });
-        let outer = places.clone().find(|&(_, slot)| slot != CENTRE);
-        outer.is_some_and(|(priority, _)| places.any(|(other, _)| other != priority))
-    })
-}
 
 pub(super) struct CountedRule {
     pub index: usize,
     pub priority: i64,
+    pub anchor: Slot,
+    pub labels: Option<LabelSet>,
     via: Option<Via>,
     /// The cheapest part of the guard, which turns most centres away.
     pub screen: Test,
@@ -76,7 +25,7 @@ pub(super) struct CountedRule {
     /// Of each application, where it is not 1.
     rate: Option<Code>,
     pub is_immediate: bool,
-    /// The cells of the centre that it reads.
+    /// The cells of the anchor that it reads.
     pub reads: Vec<usize>,
     bindings: usize,
 }
@@ -98,17 +47,17 @@ struct Via {
 
 impl Compiler<'_> {
     pub fn counted_rule(&mut self, index: usize, countable: &Countable, view: View) -> CountedRule {
-        let rule = &self.instance.program.rules[index];
-        let ((via, mut guard, rate), reads) = self.apart(Use::Watched, [(CENTRE, Route::default())], |this| {
-            let via = countable.hop.as_ref().and_then(|hop| {
+        let (rule, Demands { anchor, labels, hop, guard }) = (&countable.0, countable.demands());
+        let ((via, mut guard, rate), reads) = self.apart(Use::Watched, [(anchor, Route::default())], |this| {
+            let via = hop.as_ref().and_then(|hop| {
                 let tally = this.tally(hop)?;
                 let edge = hop.link.edge.as_ref().map(|edge| edge.slot);
                 Some(Via { tally, cell: this.tallies[tally].cell, neighbour: hop.link.to.slot, edge })
             });
-            (via, this.each(countable.guard.iter().copied()), this.rate(rule, view))
+            (via, this.each(guard), this.rate(rule, view))
         });
         let first_test = guard.first().and_then(Code::as_test).inspect(|_| drop(guard.remove(0)));
-        let has_match = via.as_ref().map(|via| Test::is_not_zero(Field { slot: CENTRE, cell: via.cell, mask: COUNT }));
+        let has_match = via.as_ref().map(|via| Test::is_not_zero(Field { slot: anchor, cell: via.cell, mask: COUNT }));
         let screen = first_test.or(has_match).unwrap_or(Test::ALWAYS);
         let guard = (!guard.is_empty()).then(|| Code::all(guard));
         let reads =
@@ -117,6 +66,8 @@ impl Compiler<'_> {
         CountedRule {
             index,
             priority: rule.priority,
+            anchor,
+            labels,
             via,
             screen,
             guard,
@@ -148,14 +99,14 @@ impl CountedRule {
     /// A fault is left in the machine.
     #[inline(always)]
     pub fn weight(&self, machine: &mut Machine, v: Vertex) -> f64 {
-        if self.screen.holds_at(machine, Some((CENTRE, v))) { self.screened_weight(machine, v) } else { 0.0 }
+        if self.screen.holds_at(machine, Some((self.anchor, v))) { self.screened_weight(machine, v) } else { 0.0 }
     }
 
     #[inline(always)]
     pub fn screened_weight(&self, machine: &mut Machine, v: Vertex) -> f64 {
         match self.ready(machine, v) {
             0 => 0.0,
-            ready => ready as f64 * rate_of(self.rate.as_ref(), machine, Some((CENTRE, v))),
+            ready => ready as f64 * rate_of(self.rate.as_ref(), machine, Some((self.anchor, v))),
         }
     }
 
@@ -163,7 +114,7 @@ impl CountedRule {
     #[inline(always)]
     fn ready(&self, machine: &mut Machine, v: Vertex) -> Word {
         let matches = self.via.as_ref().map_or(1, |via| machine.vertices.get(v, via.cell) & COUNT);
-        if matches != 0 && self.guard.as_ref().is_none_or(|guard| guard.holds_at(machine, Some((CENTRE, v)))) {
+        if matches != 0 && self.guard.as_ref().is_none_or(|guard| guard.holds_at(machine, Some((self.anchor, v)))) {
             matches
         } else {
             0
@@ -172,7 +123,7 @@ impl CountedRule {
 
     /// Weighs it again, slowly, to tell where a fault lies.
     pub fn check(&self, machine: &mut Machine, v: Vertex) -> Result<(), RunError> {
-        if !self.screen.holds_at(machine, Some((CENTRE, v))) {
+        if !self.screen.holds_at(machine, Some((self.anchor, v))) {
             return Ok(());
         }
         self.ready(machine, v);
@@ -192,7 +143,9 @@ impl CountedRule {
     ) -> Application {
         let Some(via) = &self.via else { return self.application([v; 4]) };
         match only_neighbour(machine.vertices.get(v, via.cell)) {
-            Some(u) if via.edge.is_none() => self.application([v, u, u, u]),
+            Some(u) if via.edge.is_none() => {
+                self.application(if self.anchor == CENTRE { [v, u, u, u] } else { [u, v, v, v] })
+            }
             _ => {
                 let tally = &tallies[via.tally];
                 let port = tally.any_port(machine, v, random);

@@ -3,7 +3,8 @@
 use super::action::Act;
 use super::code::Code;
 use super::compile::{Compiler, Use};
-use super::counted::{Countable, CountedRule, Screened};
+use super::countable::Countable;
+use super::counted::{CountedRule, Screened};
 use super::machine::LABEL;
 use super::reader::{Reader, Subject};
 use super::rematched::RematchedRule;
@@ -155,7 +156,7 @@ impl<'a> Plan<'a> {
             labels.unwrap_or(&every_label).iter().map(|label| label as usize * width + cell).collect()
         };
         for (position, rule) in self.counted.iter().enumerate() {
-            let labels = program.rules[rule.index].pattern.given[0].labels.as_ref();
+            let labels = rule.labels.as_ref();
             labels.unwrap_or(&every_label).iter().for_each(|label| {
                 self.counted_by_label[label as usize].push(Screened { screen: rule.screen, position })
             });

@@ -13,7 +13,7 @@ use crate::chance::Chance;
 use crate::diagnostic::Source;
 use crate::graph::Graph;
 use crate::policy::{AnyPolicy, Policy};
-use crate::program::Program;
+use crate::program::{CENTRE, Program};
 use crate::semantics::{Agenda, Clock, Instance, Overrides, Plain, View};
 
 const POLICIES: [&str; 9] = ["uniform", "clocks", "clocks", "clocks", "leaves", "rounds", "lc1", "lc2", "rendezvous"];
@@ -140,6 +140,7 @@ fn compare(instance: Instance, policy: &mut AnyPolicy, seed: u64, reached: &mut 
                 note("a rematched pattern", way != Matching::Counted && rule.pattern.links.len() > 1);
                 note("a message", rule.receive.is_some());
             }
+            note("a turned rule", plan.counted.iter().any(|rule| rule.anchor != CENTRE));
             note("a round of several", step.applications.len() > 1);
             note("an alarm", engine.pools.has_alarms());
             note("priorities", plan.levels > 1);
@@ -200,7 +201,7 @@ fn both_worlds_agree_after_every_step() {
             );
         }
     }
-    assert!(reached.len() == 12 && reached.values().all(|&count| count >= 100), "{reached:#?}");
+    assert!(reached.len() == 13 && reached.values().all(|&count| count >= 100), "{reached:#?}");
 }
 
 #[test]
@@ -241,20 +242,30 @@ fn a_write_while_the_centre_is_briefly_relabelled_still_wakes_it() {
 }
 
 #[test]
-fn the_same_thing_in_other_words_is_counted_with_one_tally() {
+fn the_same_thing_in_other_words_is_counted_with_one_tally_and_agrees() {
     for rule in [
         "v:C -- u:C if count(v -- :C) == 1 rate v.weight => v:P",
         "v:C -- u if u is C and 1 == sum(1 for v -- w if not w is P) => v:P",
         "v:C -- u if alive(u) and left(v) <= k - 1 rate v.weight / 2 => v:P",
         "v:C if not all(w is P for v -- w) and count(w is C for v -- w) < 2 => v:P",
         "v -- u if u.weight > 0 and count(v -- w if w.weight > 0) == 1 => v.weight = 0",
+        "v -- u if v is C and u is C and left(v) == 1 => v:P, pick v -- w:C { w.weight += randint(1, 9) }",
+        "u:C -- v:C if left(v) == 1 rate v.weight => v:P, u.weight += v.weight",
+        "u:C -[e]-> v:C if v.weight < 3 rate v.weight => u:P, v.weight += 1",
+        "v:C -- u:C if none(v -- w:C if w != u) rate v.weight => v:P, u.weight += v.weight",
+        "u:C -- v:C if count(v -- w:C if u != w) <= 1 => v:P",
+        "v:C rate sum(0.3 for v -- :C) => v:P",
     ] {
         let declarations =
             "labels C, P param k = 2 var weight = 1 def alive(a) = a is C def left(a) = count(a -- b if alive(b))";
         let program = compile(&format!("{declarations} rule R: {rule}"));
-        let graph = Graph::numbered(2, vec![(0, 1)], false);
-        let plan = Plan::new(Instance { program: &program, graph: &graph }, View::Clocks);
-        assert_eq!((plan.counted.len(), plan.tallies.len()), (1, 1), "{rule}");
+        for seed in 0..20 {
+            let graph = random_graph(program.first_arrow.is_some() || seed % 2 == 0, &mut Random::new(seed, 0));
+            let (instance, _case) = (Instance { program: &program, graph: &graph }, Case(seed, "clocks", rule, &graph));
+            let plan = Plan::new(instance, View::Clocks);
+            assert_eq!((plan.counted.len(), plan.tallies.len()), (1, 1));
+            compare(instance, &mut AnyPolicy::named("clocks").unwrap(), seed, &mut Reached::new());
+        }
     }
 }
 
