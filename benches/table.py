@@ -144,7 +144,7 @@ def exact(folder: Path) -> None:
     heading("Exact answers", "Question", "Program", "States", "Time", "Memory")
 
     def measure(question: str, name: str, *command: object) -> None:
-        cost = once(*command)
+        cost = best(*command)
         row(question, name, str(cost.json()["states"]), f"{cost.cpu:.2f} s", f"{cost.mebibytes:.0f} MiB")
 
     for graph in ("star:18", "tree:30"):

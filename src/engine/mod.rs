@@ -152,7 +152,7 @@ impl<'a> Engine<'a> {
 }
 
 impl World for Engine<'_> {
-    #[inline]
+    #[inline(always)]
     fn fire(
         &mut self,
         step: &Step<f64>,

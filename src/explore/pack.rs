@@ -93,7 +93,7 @@ pub(super) fn take(bytes: &mut &[u8]) -> u64 {
     number
 }
 
-#[inline]
+#[inline(always)]
 fn put_value<R: Packed>(bytes: &mut Vec<u8>, value: &Value<R>) -> Result<(), Limit> {
     match *value {
         Value::Int(int) => put(bytes, ((int << 1) ^ (int >> 63)) as u64),
@@ -119,7 +119,12 @@ fn take_value<R: Packed>(bytes: &mut &[u8], ty: Type) -> Value<R> {
 
 pub(super) fn pack<R: Packed>(state: &State<R>, bytes: &mut Vec<u8>) -> Result<(), Limit> {
     for table in [&state.vertices, &state.edges] {
-        table.labels.iter().for_each(|&label| put(bytes, label.into()));
+        // The same bytes either way, but the first runs on many labels at once.
+        if table.labels.iter().fold(0, |bits, label| bits | label) < 0x80 {
+            bytes.extend(table.labels.iter().map(|&label| label as u8));
+        } else {
+            table.labels.iter().for_each(|&label| put(bytes, label.into()));
+        }
         table.values.iter().try_for_each(|value| put_value(bytes, value))?;
     }
     for (&channel, queue) in &state.channels {

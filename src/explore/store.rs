@@ -12,7 +12,8 @@ pub(super) struct Store {
     arena: Vec<u8>,
     /// Where each state begins, and where the last one ends.
     bounds: Vec<usize>,
-    ids: HashTable<StateId>,
+    /// Each with half of its hash, so that growing the table does not read the arena.
+    ids: HashTable<(StateId, u32)>,
     hasher: DefaultHashBuilder,
     most_states: usize,
     most_bytes: usize,
@@ -44,16 +45,21 @@ impl Store {
     }
 
     pub fn get(&self, id: StateId) -> &[u8] {
-        slice(&self.arena, &self.bounds, id)
+        &self.arena[self.bounds[id as usize]..self.bounds[id as usize + 1]]
     }
 
     pub fn find(&self, bytes: &[u8]) -> Option<StateId> {
-        self.ids.find(self.hasher.hash_one(bytes), |&id| self.get(id) == bytes).copied()
+        self.find_hashed(bytes, self.hasher.hash_one(bytes) as u32)
+    }
+
+    fn find_hashed(&self, bytes: &[u8], hash: u32) -> Option<StateId> {
+        self.ids.find(doubled(hash), |&(id, known)| known == hash && self.get(id) == bytes).map(|&(id, _)| id)
     }
 
     /// The number of a state. A new one gets the next.
     pub fn intern(&mut self, bytes: &[u8]) -> Result<StateId, Limit> {
-        if let Some(known) = self.find(bytes) {
+        let hash = self.hasher.hash_one(bytes) as u32;
+        if let Some(known) = self.find_hashed(bytes, hash) {
             return Ok(known);
         }
         if self.len() >= self.most_states {
@@ -69,12 +75,12 @@ impl Store {
         }
         self.arena.extend_from_slice(bytes);
         self.bounds.push(self.arena.len());
-        let hash = |&id: &StateId| self.hasher.hash_one(slice(&self.arena, &self.bounds, id));
-        self.ids.insert_unique(hash(&id), id, hash);
+        self.ids.insert_unique(doubled(hash), (id, hash), |&(_, hash)| doubled(hash));
         Ok(id)
     }
 }
 
-fn slice<'a>(arena: &'a [u8], bounds: &[usize], id: StateId) -> &'a [u8] {
-    &arena[bounds[id as usize]..bounds[id as usize + 1]]
+/// The table reads both ends of a hash.
+fn doubled(half: u32) -> u64 {
+    u64::from(half) << 32 | u64::from(half)
 }

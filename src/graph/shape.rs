@@ -39,12 +39,15 @@ impl Graph {
 
     pub(crate) fn why_not_connected(&self) -> Option<String> {
         let (count, sets) = self.components();
-        let apart = self.topology.vertices().find(|&v| !sets.equiv(0, v))?;
+        let apart = (count > 1).then(|| self.topology.vertices().find(|&v| !sets.equiv(0, v)))??;
         Some(format!("it has {count} components: no path joins {} and {}", self.quote(0), self.quote(apart)))
     }
 
     pub(crate) fn why_not_tree(&self) -> Option<String> {
         const SHOWN: usize = 8;
+        if self.outline().is_tree {
+            return None;
+        }
         let Some(cycle) = self.find_cycle() else { return self.why_not_connected() };
         let names = cycle.iter().take(SHOWN).map(|&v| self.quote(v)).collect::<Vec<_>>().join(", ");
         let rest = if cycle.len() > SHOWN { format!(" and {} more", cycle.len() - SHOWN) } else { String::new() };

@@ -11,7 +11,7 @@ impl Policy for Clocks {
         View::Clocks
     }
 
-    #[inline]
+    #[inline(always)]
     fn select<A: Agenda>(&mut self, agenda: &mut A, chance: &mut A::Chance, step: &mut Step<RealOf<A>>) {
         step.time = agenda.now();
         if let Some(immediate) = agenda.any_immediate(chance) {

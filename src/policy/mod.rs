@@ -95,7 +95,7 @@ impl Policy for AnyPolicy {
         dispatch!(self, policy => policy.admit(program))
     }
 
-    #[inline]
+    #[inline(always)]
     fn select<A: Agenda>(&mut self, agenda: &mut A, chance: &mut A::Chance, step: &mut Step<RealOf<A>>) {
         dispatch!(self, policy => policy.select(agenda, chance, step));
     }

@@ -11,7 +11,7 @@ impl Policy for Uniform {
         View::Applications
     }
 
-    #[inline]
+    #[inline(always)]
     fn select<A: Agenda>(&mut self, agenda: &mut A, chance: &mut A::Chance, step: &mut Step<RealOf<A>>) {
         step.applications.push(agenda.any_application(chance));
     }

@@ -82,9 +82,10 @@ impl<R: Real> State<R> {
 impl<R: Real> Table<R> {
     fn blank(schema: &Schema, rows: usize) -> Self {
         let width = schema.variables.len();
-        let zeros = schema.variables.iter().map(|variable| Value::zero(variable.ty));
         let mut values = Vec::with_capacity(rows * width);
-        values.extend(zeros.cycle().take(rows * width));
+        while values.len() < rows * width {
+            values.extend(schema.variables.iter().map(|variable| Value::zero(variable.ty)));
+        }
         Table { labels: vec![0; if schema.label_count() > 1 { rows } else { 0 }], values, width }
     }
 

@@ -171,7 +171,7 @@ impl Execution {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn fire<W: World<Chance = Random>>(
         &mut self,
         world: &mut W,
