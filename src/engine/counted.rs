@@ -122,14 +122,17 @@ impl CountedRule {
     }
 
     /// Weighs it again, slowly, to tell where a fault lies.
-    pub fn check(&self, machine: &mut Machine, v: Vertex) -> Result<(), RunError> {
+    pub fn check(&self, tallies: &[Tally], machine: &mut Machine, v: Vertex) -> Result<(), RunError> {
         if !self.screen.holds_at(machine, Some((self.anchor, v))) {
             return Ok(());
         }
+        let mut matches = Vec::new();
+        self.list(tallies, machine, v, &mut matches);
+        let centre = matches.first().map_or(v, Application::centre);
         self.ready(machine, v);
-        machine.checked(()).map_err(|fault| Origin::Guard(self.index, v).blame(fault))?;
+        machine.checked(()).map_err(|fault| Origin::Guard(self.index, centre).blame(fault))?;
         self.weight(machine, v);
-        machine.checked(()).map_err(|fault| Origin::Timing(self.index, v).blame(fault))
+        machine.checked(()).map_err(|fault| Origin::Timing(self.index, centre).blame(fault))
     }
 
     /// One of its applications at a centre where it has some, each equally likely.

@@ -82,7 +82,7 @@ impl Engine<'_> {
             }
             if machine.fault.is_some() {
                 machine.fault = None;
-                rules.iter().try_for_each(|it| plan.counted[it.position].check(machine, v))?;
+                rules.iter().try_for_each(|it| plan.counted[it.position].check(&plan.tallies, machine, v))?;
             }
             if plan.view == View::Centres {
                 timed.weight = f64::from(timed.weight > 0.0 || !pools.at_centre(v).is_empty());

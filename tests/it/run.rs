@@ -170,3 +170,11 @@ fn the_default_label_of_graphviz_is_no_label() {
     let folder = Folder::new().file("g.dot", r#"graph { node [label="\N"]; a -- b; a [label=P] }"#);
     assert_eq!(folder.rewrite("run tree_election g.dot --labels-from label --json").json()["elected"][0], "b");
 }
+
+#[test]
+fn an_error_names_the_centre_whichever_vertex_the_rate_reads() {
+    let folder = Folder::new().file("far.rules", "policy clocks rule R: u -- v rate 1 / (1 - v.index) => skip");
+    for command in ["run", "exact"] {
+        folder.rewrite(&format!("{command} far.rules path:2")).expect(2).says("rule `R` at vertex `0`");
+    }
+}
